@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(Cruller VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "OpenCL unit tests and benchmarks")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(CRULLER_RUNNERS "Build utest_run and benchmark_run" ${PROJECT_IS_TOP_LEVEL})
+option(CRULLER_TESTS "Build the tests of the harness itself" OFF)
+option(CRULLER_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
+                    $<$<BOOL:${CRULLER_WERROR}>:-Werror>)
+
+include(cmake/CrullerAddSuite.cmake)
+add_subdirectory(src)
+if(CRULLER_RUNNERS)
+  add_subdirectory(utests)
+  add_subdirectory(benchmark)
+endif()
+if(CRULLER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

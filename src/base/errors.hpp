@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace cruller {
+
+/// Ends a case as failed.
+struct Failure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Ends a case as skipped: the device lacks what the message names.
+struct Skip : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The run cannot be made, which is exit code 2.
+struct SetupError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace cruller

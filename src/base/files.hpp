@@ -1,0 +1,39 @@
+// Each function throws a SetupError that names the file and the cause.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace cruller {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+/// A file's text without its byte order mark. A file of more than `limit` bytes is refused.
+std::string read_text(const std::string& path, std::size_t limit = 64 * mebibyte);
+
+/// Replaces a file in one step, so that no reader ever sees half of it.
+void write_whole(const std::string& path, std::string_view bytes);
+
+/// Refuses now what `write_whole` would refuse after the run.
+void check_writable(const std::string& path);
+
+/// Writes all the bytes to a descriptor, or returns false with `errno` set.
+bool write_all(int descriptor, std::string_view bytes);
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int value = -1) : value_(value) {}
+  Descriptor(Descriptor&& other) noexcept : value_(other.value_) { other.value_ = -1; }
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  ~Descriptor();
+
+  int get() const { return value_; }
+  explicit operator bool() const { return value_ >= 0; }
+
+ private:
+  int value_;
+};
+
+}  // namespace cruller

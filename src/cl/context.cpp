@@ -1,0 +1,124 @@
+#include "cl/context.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace cruller {
+namespace {
+
+constexpr std::size_t programs_kept = 32;
+
+Handle<cl_context> create_context(const Device& device) {
+  const std::array<cl_context_properties, 3> properties{
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform), 0};
+  return Handle<cl_context>(
+      CRULLER_CL_CREATE(clCreateContext, properties.data(), 1, &device.id, nullptr, nullptr));
+}
+
+std::string describe_sizes(std::span<const std::size_t> sizes) {
+  std::vector<std::string> numbers;
+  for (const std::size_t size : sizes) numbers.push_back(std::to_string(size));
+  return sizes.empty() ? "of the driver's choice" : join(numbers, "x");
+}
+
+}  // namespace
+
+Context::Context(Device device, KernelPath kernels, std::string build_options)
+    : device_(std::move(device)),
+      kernels_(std::move(kernels)),
+      build_options_(std::move(build_options)),
+      context_(create_context(device_)),
+      queue_(create_queue(0)) {}
+
+std::string Context::full_options(std::string_view options) const {
+  std::string all(trim(format("{} {}", trim(options), build_options_)));
+  if (all.find("-cl-std=") == std::string::npos) all += all.empty() ? "-cl-std=CL1.2" : " -cl-std=CL1.2";
+  return all;
+}
+
+Program Context::create_program(std::string_view source) const {
+  const std::string terminated(source);
+  const char* text = terminated.c_str();
+  return Program(CRULLER_CL_CREATE(clCreateProgramWithSource, handle(), 1, &text, nullptr));
+}
+
+Program Context::build(std::string_view source, std::string_view options) const {
+  Program program = create_program(source);
+  const std::string all = full_options(options);
+  const cl_int status = clBuildProgram(program.get(), 1, &device_.id, all.c_str(), nullptr, nullptr);
+  if (status != CL_SUCCESS) {
+    throw BuildError("clBuildProgram", status, format("options: {}\n{}", all, build_log(program.get())));
+  }
+  return program;
+}
+
+std::string Context::build_log(cl_program program) const {
+  try {
+    return std::string(trim(
+        query_text(clGetProgramBuildInfo, program, device_.id, cl_program_build_info{CL_PROGRAM_BUILD_LOG})));
+  } catch (const ClError& error) {
+    return format("no build log: {}", error.what());
+  }
+}
+
+cl_program Context::cached_program(const std::string& file, const std::string& options) {
+  const auto found = std::find_if(programs_.begin(), programs_.end(), [&](const CachedProgram& cached) {
+    return cached.file == file && cached.options == options;
+  });
+  if (found != programs_.end()) {
+    programs_.splice(programs_.begin(), programs_, found);
+  } else {
+    programs_.push_front({file, options, build(kernels_.source(file), options)});
+    if (programs_.size() > programs_kept) programs_.pop_back();
+  }
+  return programs_.front().program.get();
+}
+
+Kernel Context::create_kernel(cl_program program, const std::string& name) const {
+  cl_int status = CL_SUCCESS;
+  Kernel kernel(clCreateKernel(program, name.c_str(), &status));
+  if (status != CL_SUCCESS) throw ClError(format("clCreateKernel(\"{}\")", name), status, build_log(program));
+  return kernel;
+}
+
+Memory Context::create_buffer(cl_mem_flags flags, std::size_t bytes, const void* host) const {
+  return Memory(CRULLER_CL_CREATE(clCreateBuffer, handle(), flags, bytes, const_cast<void*>(host)));
+}
+
+Queue Context::create_queue(cl_command_queue_properties properties) const {
+  return Queue(CRULLER_CL_CREATE(clCreateCommandQueue, handle(), device_.id, properties));
+}
+
+void Context::launch(cl_kernel kernel, std::span<const std::size_t> global,
+                     std::span<const std::size_t> local, cl_event* event) const {
+  // Drivers accept an empty range, and a test would then check nothing.
+  if (std::find(global.begin(), global.end(), 0) != global.end()) {
+    throw Failure(format("the global size {} has no work-item", describe_sizes(global)));
+  }
+  const cl_int status =
+      clEnqueueNDRangeKernel(queue(), kernel, static_cast<cl_uint>(global.size()), nullptr, global.data(),
+                             local.empty() ? nullptr : local.data(), 0, nullptr, event);
+  if (status == CL_SUCCESS) return;
+  std::string detail = format("global size {}, local size {}", describe_sizes(global), describe_sizes(local));
+  if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE) {
+    detail += format("; the local size must divide the global size, fit in {} and hold at most {} work-items",
+                     describe_sizes(device_.max_work_item_sizes),
+                     query<std::size_t>(clGetKernelWorkGroupInfo, kernel, device_.id,
+                                        cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE}));
+  }
+  throw ClError("clEnqueueNDRangeKernel", status, detail);
+}
+
+void Context::read(cl_mem buffer, std::size_t offset, std::size_t bytes, void* host) const {
+  CRULLER_CL(clEnqueueReadBuffer, queue(), buffer, CL_TRUE, offset, bytes, host, 0, nullptr, nullptr);
+}
+
+void Context::write(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* host) const {
+  CRULLER_CL(clEnqueueWriteBuffer, queue(), buffer, CL_TRUE, offset, bytes, host, 0, nullptr, nullptr);
+}
+
+void Context::finish() const { CRULLER_CL(clFinish, queue()); }
+
+}  // namespace cruller

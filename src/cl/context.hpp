@@ -1,0 +1,64 @@
+#pragma once
+
+#include <list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cl/handles.hpp"
+#include "cl/kernel_path.hpp"
+#include "cruller/device.hpp"
+
+namespace cruller {
+
+/// A worker's device, with its OpenCL context, its in-order queue and the programs built for it.
+class Context {
+ public:
+  /// `build_options` are added to every build.
+  Context(Device device, KernelPath kernels, std::string build_options = {});
+
+  const Device& device() const { return device_; }
+  const KernelPath& kernels() const { return kernels_; }
+  cl_context handle() const { return context_.get(); }
+  cl_command_queue queue() const { return queue_.get(); }
+
+  /// What the driver is given for `options`: with the run's own, and `-cl-std=CL1.2` unless one names a
+  /// language, since drivers differ in their default.
+  std::string full_options(std::string_view options) const;
+
+  Program create_program(std::string_view source) const;
+  /// Throws a BuildError.
+  Program build(std::string_view source, std::string_view options = {}) const;
+  std::string build_log(cl_program program) const;
+  /// The program of a file in the kernel folders, built once for each set of options. It stays valid
+  /// until some more have been built; retain it to keep it longer.
+  cl_program cached_program(const std::string& file, const std::string& options = {});
+
+  Kernel create_kernel(cl_program program, const std::string& name) const;
+  Memory create_buffer(cl_mem_flags flags, std::size_t bytes, const void* host = nullptr) const;
+  Queue create_queue(cl_command_queue_properties properties) const;
+
+  /// Enqueues a kernel without waiting; with no `local`, the driver chooses. Explains a refusal.
+  void launch(cl_kernel kernel, std::span<const std::size_t> global, std::span<const std::size_t> local = {},
+              cl_event* event = nullptr) const;
+  /// These two wait.
+  void read(cl_mem buffer, std::size_t offset, std::size_t bytes, void* host) const;
+  void write(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* host) const;
+  void finish() const;
+
+ private:
+  struct CachedProgram {
+    std::string file;
+    std::string options;
+    Program program;
+  };
+
+  Device device_;
+  KernelPath kernels_;
+  std::string build_options_;
+  Handle<cl_context> context_;
+  Queue queue_;
+  std::list<CachedProgram> programs_;  ///< The most recently used first.
+};
+
+}  // namespace cruller

@@ -1,0 +1,54 @@
+// The one record from which every report is drawn.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/accuracy.hpp"
+#include "core/measurement.hpp"
+
+namespace cruller {
+
+enum class Status { pass, skip, fail, timeout, crash };
+
+std::string_view name_of(Status status);
+std::optional<Status> status_named(std::string_view name);
+inline bool is_failure(Status status) { return status >= Status::fail; }
+
+struct Result {
+  std::string name;
+  Status status = Status::pass;
+  double seconds = 0;
+  std::string message;  ///< Why it failed or was skipped; for a pass, a remark or nothing.
+  std::string output;   ///< What the test and the driver printed.
+  /// The cases, in running order and with this one among them, if it fails only in their company.
+  std::vector<std::string> fails_with;
+  bool flaky = false;  ///< It both failed and passed in this run.
+  bool known = false;  ///< The baseline expects this outcome.
+  std::optional<Accuracy> accuracy;
+  std::optional<Measurement> measurement;
+
+  static void fields(auto& self, auto&& field) {
+    field("name", self.name);
+    field("status", self.status);
+    field("seconds", self.seconds);
+    field("message", self.message);
+    field("output", self.output);
+    field("fails_with", self.fails_with);
+    field("flaky", self.flaky);
+    field("known", self.known);
+    field("accuracy", self.accuracy);
+  }
+};
+
+/// The result that an exception stands for: a skip for `Skip`, a failure for anything else.
+Result result_of(const std::exception_ptr& error);
+
+/// What a case's name shares with the other overloads of its built-in: all before the last slash.
+std::string_view family_of(std::string_view name);
+
+}  // namespace cruller
