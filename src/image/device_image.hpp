@@ -1,0 +1,35 @@
+// Images and samplers on the device, made from the model's.
+#pragma once
+
+#include <vector>
+
+#include "cl/context.hpp"
+#include "image/host_image.hpp"
+#include "image/sampling.hpp"
+
+namespace cruller::image {
+
+struct DeviceImage {
+  Memory buffer;  ///< Behind an `image1d_buffer_t`.
+  Memory image;
+
+  cl_mem get() const { return image.get(); }
+};
+
+/// The type and the sizes.
+cl_image_desc descriptor_of(const Shape& shape, const Extent& extent);
+
+/// `flags` and `host` are as for `clCreateImage`; for an `image1d_buffer_t` they go to its buffer.
+DeviceImage create_image(const Context& context, cl_mem_flags flags, const Format& format,
+                         cl_image_desc descriptor, const void* host = nullptr);
+/// A copy of `content`. `access` is `CL_MEM_READ_ONLY` or one of its like.
+DeviceImage upload(const Context& context, cl_mem_flags access, const HostImage& content);
+/// Reads a whole image of the format and extent of `into`, and waits.
+void download(const Context& context, cl_mem image, HostImage& into);
+
+Sampler create_sampler(const Context& context, const Sampling& sampling);
+
+/// What `clGetSupportedImageFormats` answers.
+std::vector<cl_image_format> listed_formats(const Context& context, cl_mem_flags access, const Shape& shape);
+
+}  // namespace cruller::image
