@@ -1,0 +1,146 @@
+#include "piglit/execute.hpp"
+
+#include <map>
+
+#include "base/text.hpp"
+#include "piglit/compare.hpp"
+
+namespace cruller::piglit {
+namespace {
+
+void require_room(const Device& device, const Launch& launch) {
+  if (!launch.local) return;
+  std::size_t work_items = 1;
+  for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
+    work_items *= (*launch.local)[axis];
+    if ((*launch.local)[axis] > device.max_work_item_sizes.at(axis) ||
+        work_items > device.max_work_group_size) {
+      throw Skip("needs a larger work-group than the device allows");
+    }
+  }
+}
+
+void require_format(const Context& context, cl_mem_flags access, const cl_image_format& wanted) {
+  if (!context.device().images) throw Skip("needs image support");
+  cl_uint count = 0;
+  CRULLER_CL(clGetSupportedImageFormats, context.handle(), access, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &count);
+  std::vector<cl_image_format> formats(count);
+  CRULLER_CL(clGetSupportedImageFormats, context.handle(), access, CL_MEM_OBJECT_IMAGE2D, count,
+             formats.data(), nullptr);
+  for (const cl_image_format& each : formats) {
+    if (each.image_channel_order == wanted.image_channel_order &&
+        each.image_channel_data_type == wanted.image_channel_data_type)
+      return;
+  }
+  throw Skip("needs an image format that the device does not list");
+}
+
+/// The OpenCL objects behind a kernel's arguments.
+class Bindings {
+ public:
+  Bindings(const Context& context, cl_kernel kernel) : context_(context), kernel_(kernel) {}
+
+  void bind_input(const Argument& input, Random& random) {
+    if (input.kind == Argument::Kind::sampler) {
+      const cl_sampler sampler =
+          samplers_
+              .emplace_back(CRULLER_CL_CREATE(clCreateSampler, context_.handle(), input.normalized,
+                                              input.addressing, input.filter))
+              .get();
+      set(input, sizeof sampler, &sampler);
+    } else if (input.content == Argument::Content::null) {
+      bind_null(input);
+    } else if (input.kind == Argument::Kind::value) {
+      set(input, input.bytes(), content_of(input, random).data());
+    } else {
+      bind_memory(input, CL_MEM_READ_ONLY, content_of(input, random));
+    }
+  }
+
+  void bind_output(const Argument& output) {
+    if (!memory_.contains(output.index)) bind_memory(output, CL_MEM_WRITE_ONLY, poison_for(output));
+  }
+
+  Bytes read(const Argument& output) const {
+    Bytes bytes(output.bytes());
+    const cl_mem memory = memory_.at(output.index).get();
+    if (output.kind == Argument::Kind::buffer) {
+      context_.read(memory, 0, bytes.size(), bytes.data());
+    } else {
+      const Sizes origin{};
+      const Sizes region{output.width, output.height, 1};
+      CRULLER_CL(clEnqueueReadImage, context_.queue(), memory, CL_TRUE, origin.data(), region.data(), 0, 0,
+                 bytes.data(), 0, nullptr, nullptr);
+    }
+    return bytes;
+  }
+
+ private:
+  void set(const Argument& argument, std::size_t bytes, const void* value) const {
+    const cl_int status = clSetKernelArg(kernel_, argument.index, bytes, value);
+    if (status != CL_SUCCESS) throw ClError(format("clSetKernelArg for line {}", argument.line), status);
+  }
+
+  /// NULL stands for local memory of the declared size, or else for a null pointer.
+  void bind_null(const Argument& input) const {
+    if (input.kind == Argument::Kind::value) return set(input, input.bytes(), nullptr);
+    if (input.bytes() <= sizeof(cl_mem) ||
+        clSetKernelArg(kernel_, input.index, input.bytes(), nullptr) != CL_SUCCESS) {
+      set(input, sizeof(cl_mem), nullptr);
+    }
+  }
+
+  void bind_memory(const Argument& argument, cl_mem_flags image_access, Bytes content) {
+    if (content.size() > context_.device().max_allocation)
+      throw Skip("needs a larger allocation than the device allows");
+    Memory& memory = memory_[argument.index];
+    if (argument.kind == Argument::Kind::buffer) {
+      memory =
+          context_.create_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, content.size(), content.data());
+    } else {
+      require_format(context_, image_access, argument.format);
+      const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE2D,
+                                .image_width = argument.width,
+                                .image_height = argument.height};
+      memory.reset(CRULLER_CL_CREATE(clCreateImage, context_.handle(), image_access | CL_MEM_COPY_HOST_PTR,
+                                     &argument.format, &shape, content.data()));
+    }
+    const cl_mem handle = memory.get();
+    set(argument, sizeof handle, &handle);
+  }
+
+  const Context& context_;
+  cl_kernel kernel_;
+  std::map<cl_uint, Memory> memory_;
+  std::vector<Sampler> samplers_;
+};
+
+}  // namespace
+
+void execute(const Context& context, cl_program program, const std::string& kernel_name, const Test& test,
+             Random random) {
+  const Launch& launch = test.launch;
+  require_room(context.device(), launch);
+  const Kernel kernel = context.create_kernel(program, kernel_name);
+  Bindings bindings(context, kernel.get());
+  for (const Argument& input : test.inputs) bindings.bind_input(input, random);
+  for (const Argument& output : test.outputs) bindings.bind_output(output);
+
+  CRULLER_CL(clEnqueueNDRangeKernel, context.queue(), kernel.get(), static_cast<cl_uint>(launch.dimensions),
+             launch.offset ? launch.offset->data() : nullptr, launch.global.data(),
+             launch.local ? launch.local->data() : nullptr, 0, nullptr, nullptr);
+  context.finish();
+
+  std::vector<std::string> faults;
+  for (const Argument& output : test.outputs) {
+    const std::string mismatches = describe_mismatches(test, output, bindings.read(output));
+    if (launch.expect_failure && mismatches.empty()) {
+      faults.push_back(format("argument {} is as listed, but expect_test_fail is set", output.index));
+    } else if (!launch.expect_failure && !mismatches.empty()) {
+      faults.push_back(mismatches);
+    }
+  }
+  if (!faults.empty()) throw Failure(join(faults, "\n"));
+}
+
+}  // namespace cruller::piglit

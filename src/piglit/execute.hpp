@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "cl/context.hpp"
+#include "cruller/random.hpp"
+#include "piglit/sections.hpp"
+
+namespace cruller::piglit {
+
+/// Launches a test's kernel, which `program` has under the name `kernel`. Throws to fail or skip.
+void execute(const Context& context, cl_program program, const std::string& kernel, const Test& test,
+             Random random);
+
+}  // namespace cruller::piglit
