@@ -117,8 +117,8 @@ class ProgramTests : public Suite {
 
   std::string family_for(const fs::path& file) const {
     std::string family = "piglit";
-    for (const fs::path& part : file.lexically_relative(base_).replace_extension())
-      family += '/' + name_part(part.string());
+    const fs::path relative = file.lexically_relative(base_).replace_extension();
+    for (const fs::path& part : relative) family += '/' + name_part(part.string());
     return family;
   }
 
