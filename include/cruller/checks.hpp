@@ -25,8 +25,7 @@
   CRULLER_AT_LINE(::cruller::helper::create_kernel(std::string(file) + ".cl", name, options))
 
 /// Creates a buffer that holds a copy of a container's elements.
-#define OCL_CREATE_BUFFER_FROM(target, elements) \
-  CRULLER_AT_LINE((target) = ::cruller::helper::create_buffer_from(elements))
+#define OCL_CREATE_BUFFER_FROM(target, elements) CRULLER_CREATE(target, #target, create_buffer_from(elements))
 
 /// Sets all the arguments of `kernel`. Pass `cruller::LocalBytes{n}` for local memory.
 #define OCL_SET_ARGS(...) CRULLER_AT_LINE(::cruller::helper::set_arguments(__VA_ARGS__))
@@ -91,7 +90,7 @@ void compare_equal(Elements got, Elements expected, Inputs inputs);
 void compare_within(Distance distance, double bound, Elements got, const std::vector<long double>& exact,
                     Inputs inputs);
 std::size_t buffer_size(cl_mem buffer);
-void read_buffer(cl_mem buffer, std::size_t bytes, void* host);
+void read_bytes(cl_mem buffer, std::size_t bytes, void* host);
 
 template <class Got, class Expected, class... Input>
 void assert_equal(const char* names, const Got& got, const Expected& expected, const Input&... inputs) {
@@ -130,7 +129,7 @@ void set_arguments(const T&... values) {
 template <class T>
 std::vector<T> read_buffer(cl_mem buffer) {
   std::vector<T> elements(helper::buffer_size(buffer) / sizeof(T));
-  helper::read_buffer(buffer, elements.size() * sizeof(T), elements.data());
+  helper::read_bytes(buffer, elements.size() * sizeof(T), elements.data());
   return elements;
 }
 

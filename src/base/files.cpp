@@ -18,12 +18,6 @@ namespace {
   throw SetupError(format("cannot {} {}: {}", action, path, std::strerror(error)));
 }
 
-/// A pipe or a device, such as /dev/stdout, which must be written in place.
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_other(path, ignored);
-}
-
 /// The file that a path names, so that replacing it keeps a symbolic link to it.
 std::filesystem::path target_of(const std::string& path) {
   std::error_code error;
@@ -34,6 +28,11 @@ std::filesystem::path target_of(const std::string& path) {
 }
 
 }  // namespace
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_other(path, ignored) || path == "/dev/stdout" || path == "/dev/stderr";
+}
 
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
   std::swap(value_, other.value_);
@@ -74,7 +73,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 
 void write_whole(const std::string& path, std::string_view bytes) {
   if (is_stream(path)) {
-    const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
     if (!stream || !write_all(stream.get(), bytes)) refuse("write", path);
     return;
   }
@@ -89,6 +88,12 @@ void write_whole(const std::string& path, std::string_view bytes) {
     unlink(draft.c_str());
     refuse("write", path, error);
   }
+}
+
+void make_folder(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) refuse("create the folder", path, error.value());
 }
 
 void check_writable(const std::string& path) {

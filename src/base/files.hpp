@@ -15,8 +15,14 @@ std::string read_text(const std::string& path, std::size_t limit = 64 * mebibyte
 /// Replaces a file in one step, so that no reader ever sees half of it.
 void write_whole(const std::string& path, std::string_view bytes);
 
+/// Whether a path is a pipe or a device, which `write_whole` cannot replace and appends to.
+bool is_stream(const std::string& path);
+
 /// Refuses now what `write_whole` would refuse after the run.
 void check_writable(const std::string& path);
+
+/// Creates a folder and those above it, unless they exist.
+void make_folder(const std::string& path);
 
 /// Writes all the bytes to a descriptor, or returns false with `errno` set.
 bool write_all(int descriptor, std::string_view bytes);

@@ -33,9 +33,7 @@ Context::Context(Device device, KernelPath kernels, std::string build_options)
       queue_(create_queue(0)) {}
 
 std::string Context::full_options(std::string_view options) const {
-  std::string all(trim(format("{} {}", trim(options), build_options_)));
-  if (all.find("-cl-std=") == std::string::npos) all += all.empty() ? "-cl-std=CL1.2" : " -cl-std=CL1.2";
-  return all;
+  return std::string(trim(format("{} {}", trim(options), build_options_)));
 }
 
 Program Context::create_program(std::string_view source) const {
@@ -49,7 +47,8 @@ Program Context::build(std::string_view source, std::string_view options) const 
   const std::string all = full_options(options);
   const cl_int status = clBuildProgram(program.get(), 1, &device_.id, all.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
-    throw BuildError("clBuildProgram", status, format("options: {}\n{}", all, build_log(program.get())));
+    throw BuildError("clBuildProgram", status,
+                     (all.empty() ? "" : "options: " + all + '\n') + build_log(program.get()));
   }
   return program;
 }

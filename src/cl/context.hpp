@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "cl/handles.hpp"
 #include "cl/kernel_path.hpp"
@@ -22,8 +23,10 @@ class Context {
   cl_context handle() const { return context_.get(); }
   cl_command_queue queue() const { return queue_.get(); }
 
-  /// What the driver is given for `options`: with the run's own, and `-cl-std=CL1.2` unless one names a
-  /// language, since drivers differ in their default.
+  /// Makes another queue the one that all work goes to, and gives back the old one.
+  Queue replace_queue(Queue other) { return std::exchange(queue_, std::move(other)); }
+
+  /// What the driver is given for `options`: they and the run's own.
   std::string full_options(std::string_view options) const;
 
   Program create_program(std::string_view source) const;

@@ -1,0 +1,138 @@
+// The globals, macros and functions of Beignet's utests.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "cruller/opencl.hpp"
+
+enum { MAX_BUFFER_N = 16 };
+enum { SOURCE = 0 };
+
+extern cl_platform_id platform;
+extern cl_device_id device;
+extern cl_context ctx;
+extern cl_command_queue queue;
+extern cl_program program;
+extern cl_kernel kernel;
+extern cl_mem buf[MAX_BUFFER_N];
+extern void* buf_data[MAX_BUFFER_N];
+extern size_t globals[3];
+extern size_t locals[3];
+
+/// Builds `file`, which includes its ".cl", and sets `program` and `kernel`. The options may be null.
+int cl_kernel_init(const char* file, const char* kernel_name, int format, const char* options);
+
+// A test that gets 0 from one of these, and then neither launches nor asserts, is a skip.
+int cl_check_half();
+int cl_check_double();
+
+float as_float(uint32_t bits);
+uint32_t as_uint(float value);
+/// These two take and give a float as its bits. `sign` tells whether an infinity is the positive one.
+uint32_t __half_to_float(uint16_t half_bits, bool* is_infinite = nullptr, bool* sign = nullptr);
+uint16_t __float_to_half(uint32_t float_bits);
+
+namespace cruller::helper {
+
+/// Marks a statement, so that a failure inside it is reported with its file and line.
+class Place {
+ public:
+  Place(const char* file, int line, const char* function);
+  Place(const Place&) = delete;
+  Place& operator=(const Place&) = delete;
+  ~Place();
+
+  std::string describe() const;
+
+ private:
+  const char* file_;
+  int line_;
+  const char* function_;
+  const Place* outer_;
+};
+
+bool register_test(const char* name, void (*function)(), bool known_issue);
+
+void assert_true(bool holds, const char* expression, const char* message = nullptr);
+void check_status(cl_int status, const char* call);
+[[noreturn]] void throw_error(const char* what, cl_int status);
+
+void create_kernel(const std::string& file, const std::string& name, const std::string& options = {});
+void destroy_kernel(bool keep_program);
+void set_argument(cl_uint index, size_t bytes, const void* value);
+void launch(cl_uint dimensions);
+
+cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host);
+cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_image_desc* desc,
+                    const void* host);
+cl_sampler create_sampler(cl_addressing_mode addressing, cl_filter_mode filter);
+cl_event create_user_event();
+void map_slot(long slot);
+void unmap_slot(long slot);
+
+/// The slot of `buf` that an expression such as `buf[i]` names must exist.
+void check_slot(const void* target, const char* expression);
+
+}  // namespace cruller::helper
+
+#define CRULLER_AT_LINE(...)                                                    \
+  do {                                                                          \
+    const ::cruller::helper::Place cruller_place(__FILE__, __LINE__, __func__); \
+    __VA_ARGS__;                                                                \
+  } while (false)
+
+#define CRULLER_CREATE(target, expression, ...)                               \
+  CRULLER_AT_LINE(auto& cruller_target = (target);                            \
+                  ::cruller::helper::check_slot(&cruller_target, expression); \
+                  cruller_target = ::cruller::helper::__VA_ARGS__)
+
+// Each is a whole declaration, so that the semicolon after it is optional.
+#define MAKE_UTEST_FROM_FUNCTION(function)                     \
+  [[maybe_unused]] static const bool cruller_test_##function = \
+      ::cruller::helper::register_test(#function, function, false);
+#define MAKE_UTEST_FROM_FUNCTION_WITH_ISSUE(function)          \
+  [[maybe_unused]] static const bool cruller_test_##function = \
+      ::cruller::helper::register_test(#function, function, true);
+/// Programs are cached by file and options, so `keep` changes nothing.
+#define MAKE_UTEST_FROM_FUNCTION_KEEP_PROGRAM(function, keep) MAKE_UTEST_FROM_FUNCTION(function)
+
+#define OCL_ASSERT(...) \
+  CRULLER_AT_LINE(::cruller::helper::assert_true(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__))
+#define OCL_ASSERTM(condition, message)                                                                    \
+  CRULLER_AT_LINE(const bool cruller_holds = static_cast<bool>(condition); ::cruller::helper::assert_true( \
+                      cruller_holds, #condition, cruller_holds ? nullptr : (message)))
+#define OCL_CALL(function, ...) \
+  CRULLER_AT_LINE(::cruller::helper::check_status(function(__VA_ARGS__), #function))
+#define OCL_CALL2(function, result, ...)                                                                 \
+  CRULLER_AT_LINE(cl_int cruller_status = CL_SUCCESS; (result) = function(__VA_ARGS__, &cruller_status); \
+                  ::cruller::helper::check_status(cruller_status, #function))
+#define OCL_THROW_ERROR(what, status) CRULLER_AT_LINE(::cruller::helper::throw_error(#what, status))
+
+#define OCL_CREATE_KERNEL(name) OCL_CREATE_KERNEL_FROM_FILE(name, name)
+#define OCL_CREATE_KERNEL_FROM_FILE(file, name) \
+  CRULLER_AT_LINE(::cruller::helper::create_kernel(std::string(file) + ".cl", name))
+#define OCL_DESTROY_KERNEL_KEEP_PROGRAM(keep) CRULLER_AT_LINE(::cruller::helper::destroy_kernel(keep))
+#define OCL_SET_ARG(index, bytes, value) CRULLER_AT_LINE(::cruller::helper::set_argument(index, bytes, value))
+#define OCL_NDRANGE(dimensions) CRULLER_AT_LINE(::cruller::helper::launch(dimensions))
+#define OCL_FINISH() OCL_CALL(clFinish, ::queue)
+#define OCL_FLUSH() OCL_CALL(clFlush, ::queue)
+
+#define OCL_CREATE_BUFFER(target, flags, bytes, host) \
+  CRULLER_CREATE(target, #target, create_buffer(flags, bytes, host))
+#define OCL_CREATE_IMAGE(target, flags, format, desc, host) \
+  CRULLER_CREATE(target, #target, create_image(flags, format, desc, host))
+#define OCL_CREATE_SAMPLER(target, addressing, filter) \
+  CRULLER_AT_LINE((target) = ::cruller::helper::create_sampler(addressing, filter))
+#define OCL_CREATE_USER_EVENT(target) CRULLER_AT_LINE((target) = ::cruller::helper::create_user_event())
+#define OCL_SET_USER_EVENT_STATUS(event, status) OCL_CALL(clSetUserEventStatus, event, status)
+
+#define OCL_MAP_BUFFER(slot) CRULLER_AT_LINE(::cruller::helper::map_slot(static_cast<long>(slot)))
+#define OCL_UNMAP_BUFFER(slot) CRULLER_AT_LINE(::cruller::helper::unmap_slot(static_cast<long>(slot)))
+#define OCL_MAP_BUFFER_GTT(slot) OCL_MAP_BUFFER(slot)
+#define OCL_UNMAP_BUFFER_GTT(slot) OCL_UNMAP_BUFFER(slot)
+#define OCL_READ_IMAGE(image, origin, region, host) \
+  OCL_CALL(clEnqueueReadImage, ::queue, image, CL_TRUE, origin, region, 0, 0, host, 0, nullptr, nullptr)
+#define OCL_WRITE_IMAGE(image, origin, region, host) \
+  OCL_CALL(clEnqueueWriteImage, ::queue, image, CL_TRUE, origin, region, 0, 0, host, 0, nullptr, nullptr)

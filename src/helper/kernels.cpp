@@ -1,0 +1,63 @@
+// The macros that build and launch kernels.
+#define CRULLER_UNWATCHED_CALLS
+#include "base/text.hpp"
+#include "cruller/watched_calls.hpp"
+#include "helper/state.hpp"
+
+int cl_kernel_init(const char* file, const char* kernel_name, int format, const char* options) {
+  if (format != SOURCE) throw cruller::Failure("cl_kernel_init builds only from SOURCE");
+  cruller::helper::create_kernel(file, kernel_name, options != nullptr ? options : "");
+  return CL_SUCCESS;
+}
+
+namespace cruller::helper {
+namespace {
+
+void require_kernel() {
+  if (kernel == nullptr) throw Failure("there is no kernel: call OCL_CREATE_KERNEL first");
+}
+
+}  // namespace
+
+void create_kernel(const std::string& file, const std::string& name, const std::string& options) {
+  destroy_kernel(false);
+  program = context().cached_program(file, options);
+  state().ledger.lend(program);
+  kernel = context().create_kernel(program, name).release();
+  state().ledger.own(kernel);
+}
+
+void destroy_kernel(bool keep_program) {
+  if (kernel != nullptr) check(cruller_clReleaseKernel(kernel), "clReleaseKernel");
+  kernel = nullptr;
+  if (keep_program || program == nullptr) return;
+  check(cruller_clReleaseProgram(program), "clReleaseProgram");
+  program = nullptr;
+}
+
+void set_argument(cl_uint index, size_t bytes, const void* value) {
+  require_kernel();
+  const cl_int status = clSetKernelArg(kernel, index, bytes, value);
+  if (status != CL_SUCCESS)
+    throw ClError(format("clSetKernelArg for argument {} of {} bytes", index, bytes), status);
+}
+
+void launch(cl_uint dimensions) {
+  require_kernel();
+  if (dimensions < 1 || dimensions > 3)
+    throw Failure(format("a range has 1 to 3 dimensions, not {}", dimensions));
+  State& running = state();
+  running.did_work = true;
+
+  // Classic tests launch with their inputs still mapped, which works only on shared memory.
+  for (std::optional<Mapping>& mapping : running.mappings) {
+    if (mapping) mapping->unmap(context());
+  }
+  const bool driver_chooses = locals[0] == 0;
+  context().launch(kernel, {globals, dimensions}, {locals, driver_chooses ? 0 : dimensions});
+  for (std::size_t slot = 0; slot < running.mappings.size(); ++slot) {
+    if (running.mappings[slot]) buf_data[slot] = running.mappings[slot]->map(context());
+  }
+}
+
+}  // namespace cruller::helper

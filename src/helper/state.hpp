@@ -1,0 +1,52 @@
+// What the harness remembers about the running pair.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cl/context.hpp"
+#include "cl/guarded_buffer.hpp"
+#include "cruller/classic.hpp"
+#include "cruller/random.hpp"
+#include "helper/ledger.hpp"
+#include "helper/mapping.hpp"
+#include "helper/pair.hpp"
+
+namespace cruller::helper {
+
+struct WatchedBuffer {
+  GuardedBuffer guarded;
+  cl_mem handle;  ///< Null once the test has released it.
+  std::string created_at;
+};
+
+struct State {
+  const Environment& environment;
+  const Case& running;
+  Random random;
+
+  Ledger ledger;
+  std::vector<WatchedBuffer> buffers;
+  std::uint64_t buffers_created = 0;
+  std::vector<cl_event> user_events;
+  std::array<std::optional<Mapping>, MAX_BUFFER_N> mappings;
+
+  const Place* place = nullptr;  ///< The innermost macro that is running.
+  std::string failed_at;
+  std::string missing_capability;  ///< From a `cl_check_...` that gave 0.
+  bool did_work = false;           ///< Whether it launched or asserted.
+};
+
+/// Throws a Failure outside a pair.
+State& state();
+/// Null outside a pair.
+State* state_if_running();
+
+inline Context& context() { return state().environment.context; }
+
+/// Throws for the first damaged guard among the released buffers, or among all, and forgets those buffers.
+void check_guards(bool released_only);
+
+}  // namespace cruller::helper
