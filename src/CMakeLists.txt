@@ -1,7 +1,7 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
+find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED)
 # The shared pugixml would pull in the shared C++ runtime; see the link options below.
 find_library(PUGIXML_ARCHIVE libpugixml.a REQUIRED)

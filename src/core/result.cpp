@@ -32,6 +32,12 @@ Result result_of(const std::exception_ptr& error) {
   }
 }
 
-std::string_view family_of(std::string_view name) { return name.substr(0, name.rfind('/')); }
+Verdict verdict_of(const Result& result) {
+  if (result.known) return Verdict::known;
+  if (result.flaky) return Verdict::flaky;
+  if (is_failure(result.status)) return Verdict::failure;
+  if (result.status == Status::skip) return Verdict::skip;
+  return result.listed_as.empty() || result.listed_as == "flaky" ? Verdict::pass : Verdict::unexpected_pass;
+}
 
 }  // namespace cruller

@@ -27,8 +27,10 @@ struct Result {
   std::string output;   ///< What the test and the driver printed.
   /// The cases, in running order and with this one among them, if it fails only in their company.
   std::vector<std::string> fails_with;
-  bool flaky = false;  ///< It both failed and passed in this run.
-  bool known = false;  ///< The baseline expects this outcome.
+  bool flaky = false;      ///< It both failed and passed in this run.
+  std::string listed_as;   ///< What the baseline expects of it, if anything.
+  bool known = false;      ///< It failed, or is flaky, just as the baseline says.
+  std::string reproducer;  ///< The folder that `--repro` wrote for it.
   std::optional<Accuracy> accuracy;
   std::optional<Measurement> measurement;
 
@@ -40,7 +42,9 @@ struct Result {
     field("output", self.output);
     field("fails_with", self.fails_with);
     field("flaky", self.flaky);
+    field("listed_as", self.listed_as);
     field("known", self.known);
+    field("reproducer", self.reproducer);
     field("accuracy", self.accuracy);
   }
 };
@@ -48,7 +52,10 @@ struct Result {
 /// The result that an exception stands for: a skip for `Skip`, a failure for anything else.
 Result result_of(const std::exception_ptr& error);
 
-/// What a case's name shares with the other overloads of its built-in: all before the last slash.
-std::string_view family_of(std::string_view name);
+/// What a result means for the run. The last two fail it.
+enum class Verdict { pass, skip, known, unexpected_pass, flaky, failure };
+
+Verdict verdict_of(const Result& result);
+inline bool fails_run(const Result& result) { return verdict_of(result) >= Verdict::flaky; }
 
 }  // namespace cruller

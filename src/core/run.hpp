@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -52,9 +53,11 @@ struct Run {
   std::uint64_t seed = 1;
   DeviceIdentity device;
   bool benchmarks = false;
-  std::string program;                 ///< How the runner was called.
-  std::vector<std::string> selection;  ///< The arguments that chose the cases.
-  std::vector<std::string> settings;   ///< The arguments that a case needs to give the same result.
+  std::string program;                   ///< How the runner was called.
+  std::vector<std::string> selection;    ///< The arguments that chose the cases.
+  std::vector<std::string> settings;     ///< The arguments that a case needs to give the same result.
+  std::string baseline;                  ///< The file that said which failures are known.
+  std::vector<std::string> stale_lines;  ///< Its lines that name no case.
   Shard shard;
   std::uint64_t selected = 0;  ///< How many cases all the shards were to run between them.
   bool cut_short = false;
@@ -62,6 +65,7 @@ struct Run {
   std::vector<Incident> incidents;
   std::vector<Result> results;
 
+  /// All but the results, which a file holds one a line.
   static void fields(auto& self, auto&& field) {
     field("seed", self.seed);
     field("device", self.device);
@@ -69,6 +73,8 @@ struct Run {
     field("program", self.program);
     field("selection", self.selection);
     field("settings", self.settings);
+    field("baseline", self.baseline);
+    field("stale_lines", self.stale_lines);
     field("shard", self.shard);
     field("selected", self.selected);
     field("cut_short", self.cut_short);
@@ -76,6 +82,17 @@ struct Run {
     field("incidents", self.incidents);
   }
 };
+
+/// How many results have each verdict.
+struct Tally {
+  explicit Tally(const std::vector<Result>& results);
+  std::size_t operator[](Verdict verdict) const { return counts[static_cast<std::size_t>(verdict)]; }
+
+  std::array<std::size_t, 6> counts{};
+};
+
+/// Whether the run is whole, and met no failure but known ones.
+bool succeeded(const Run& run);
 
 /// The shell command that runs one case of a run again.
 std::string rerun_command(const Run& run, const Result& result);

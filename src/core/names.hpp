@@ -1,0 +1,20 @@
+// The names of cases: `compiler_mix`, or `group/built-in/detail`.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cruller {
+
+/// What a name shares with the other overloads of its built-in: "convert/convert_int_sat" for
+/// "convert/convert_int4_sat_rte/float4". A name with no slash is a family of its own.
+std::string family_of(std::string_view name);
+
+/// All before the first slash; for a pair, all before the first underscore.
+std::string_view group_of(std::string_view name);
+
+bool is_glob(std::string_view pattern);
+/// As the shell does, except that `*` crosses a slash.
+bool matches_glob(const std::string& pattern, const std::string& name);
+
+}  // namespace cruller

@@ -1,0 +1,193 @@
+#include "runner/lane.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace cruller {
+namespace {
+
+/// A wide split, since each further level may cost a whole timeout.
+constexpr std::size_t suspect_parts = 32;
+constexpr int bad_exits_searched = 16;
+/// A larger set that dies together says that the driver wears out, not that its cases are at fault.
+constexpr std::size_t largest_company = 8;
+constexpr int shrinking_trials = 40;
+constexpr float replayed_cost = 30000;
+
+std::string describe_cases(const Batch& cases) {
+  if (cases.empty()) return "no case";
+  return cases.front().name + (cases.size() > 1 ? format(" and {} more", cases.size() - 1) : "");
+}
+
+/// The latest cases, as many as are worth running again.
+Batch recent(const Batch& history) {
+  auto first = history.end();
+  for (float cost = 0; first != history.begin() && cost < replayed_cost;) cost += (--first)->cost;
+  return {first, history.end()};
+}
+
+/// Passes on where a trial stands, but none of its results.
+class TrialObserver : public Observer {
+ public:
+  explicit TrialObserver(Observer& real) : real_(real) {}
+  void working_on(std::size_t lane, std::span<const Case> cases, bool waiting) override {
+    real_.working_on(lane, cases, waiting);
+  }
+
+ private:
+  Observer& real_;
+};
+
+}  // namespace
+
+void Lane::run(Batch batch) {
+  while (!batch.empty()) {
+    if (!worker_) worker_ = std::make_unique<Worker>(crew_.options);
+    Worker::Attempt attempt = worker_->run(batch, crew_.observer, index_);
+    history_.insert(history_.end(), attempt.finished.begin(), attempt.finished.end());
+    if (!attempt.trouble) break;
+
+    met_trouble_ = true;
+    worker_.reset();
+    const Batch earlier = std::exchange(history_, {});
+    const bool alone = batch.size() == 1 && earlier.empty();
+    if (alone && strikes_ >= (attempt.trouble->killed ? 2 : 1)) {
+      blame(batch.front(), *attempt.trouble);
+    } else if (!rerun_suspects(attempt.suspects, attempt.suspects.size() == 1 ? strikes_ + 1 : 0)) {
+      explain(*attempt.trouble, earlier, attempt.suspects);
+    }
+    batch = std::move(attempt.untouched);
+  }
+  if (worker_ && worker_->is_bloated()) close();
+}
+
+/// Gives each suspect its result, and says whether the trouble came back.
+bool Lane::rerun_suspects(const Batch& suspects, int strikes) {
+  Lane again(crew_, index_);
+  again.strikes_ = strikes;
+  for (Batch& part : split_evenly(suspects, suspect_parts)) again.run(std::move(part));
+  again.close();
+  return again.met_trouble_;
+}
+
+void Lane::close() {
+  if (!worker_) return;
+  const std::optional<Trouble> trouble = std::exchange(worker_, nullptr)->stop();
+  const Batch cases = std::exchange(history_, {});
+  if (trouble) {
+    met_trouble_ = true;
+    if (crew_.bad_exits < bad_exits_searched) {
+      if (!trouble->killed && trial({}) && trial({})) {
+        if (crew_.bad_exits.exchange(bad_exits_searched) < bad_exits_searched) {
+          crew_.observer.incident(
+              {format("{}, even with no case run\n{}", trouble->message, trouble->output)});
+        }
+      } else if (trouble->killed || !pin_bad_exit(cases)) {
+        explain(*trouble, {}, cases);
+      }
+    }
+  }
+  crew_.observer.working_on(index_, {}, false);
+}
+
+/// Blames each case after which a worker ends badly, and says whether there was one.
+bool Lane::pin_bad_exit(std::span<const Case> cases) {
+  if (crew_.bad_exits >= bad_exits_searched) return true;
+  if (cases.size() > 1) {
+    bool found = false;
+    for (const auto half : {cases.first(cases.size() / 2), cases.subspan(cases.size() / 2)}) {
+      if (trial(half) && pin_bad_exit(half)) found = true;
+    }
+    return found;
+  }
+  const std::optional<Trouble> trouble = cases.empty() ? std::nullopt : trial(cases);
+  if (!trouble || trouble->killed) return false;
+  blame(cases.front(), *trouble);
+  if (++crew_.bad_exits == bad_exits_searched) {
+    crew_.observer.incident(
+        {format("workers end badly after {} different cases; no more were sought", bad_exits_searched)});
+  }
+  return true;
+}
+
+/// For trouble that no case shows alone: looks for the smallest company that does.
+void Lane::explain(const Trouble& trouble, const Batch& earlier, const Batch& suspects) {
+  Batch company;
+  if (!trouble.killed) {
+    Batch all = recent(earlier);
+    all.insert(all.end(), suspects.begin(), suspects.end());
+    if (suspects.size() > 1 && trial(suspects)) {
+      company = shrink(suspects, trouble);
+    } else if (!earlier.empty() && trial(all)) {
+      company = shrink(all, trouble);
+    }
+  }
+  // Twice more, so that chance crashes are not taken for a cause.
+  const bool small = !company.empty() && company.size() <= largest_company;
+  const std::optional<Trouble> confirmed = small && trial(company) ? trial(company) : std::nullopt;
+  if (!confirmed) {
+    crew_.observer.incident(
+        {format("{}; it was at {}, and {}\n{}", trouble.message, describe_cases(suspects),
+                company.size() > largest_company ? format("does so again only after {} cases", company.size())
+                                                 : "did not do so again",
+                trouble.output),
+         names_of(suspects)});
+    return;
+  }
+  // A case that ran earlier left the damage, and the one under way only came upon it.
+  const auto ran_earlier = [&](const Case& each) {
+    return std::any_of(earlier.begin(), earlier.end(),
+                       [&](const Case& other) { return other.name == each.name; });
+  };
+  const bool delayed = std::any_of(company.begin(), company.end(), ran_earlier);
+  for (const Case& each : company) {
+    if (!delayed || ran_earlier(each))
+      blame(each, *confirmed, company.size() > 1 ? names_of(company) : std::vector<std::string>{});
+  }
+}
+
+/// Drops ever smaller pieces for as long as the trouble stays.
+Batch Lane::shrink(Batch cases, const Trouble& trouble) {
+  int budget = shrinking_trials;
+  for (std::size_t piece = (cases.size() + 1) / 2; piece > 0 && budget > 0;
+       piece = piece == 1 ? 0 : (piece + 1) / 2) {
+    for (std::size_t start = 0; start < cases.size() && piece < cases.size() && budget > 0; --budget) {
+      Batch rest = cases;
+      rest.erase(rest.begin() + static_cast<long>(start),
+                 rest.begin() + static_cast<long>(std::min(start + piece, rest.size())));
+      if (!trial(rest)) {
+        start += piece;
+        continue;
+      }
+      cases = std::move(rest);
+      if (trouble.status == Status::timeout) budget -= 3;
+    }
+  }
+  return cases;
+}
+
+/// Runs cases as `-j1` with their names would, only to see whether the worker lives and exits.
+std::optional<Trouble> Lane::trial(std::span<const Case> cases) {
+  Worker worker(crew_.options);
+  TrialObserver observer(crew_.observer);
+  for (const Batch& batch : make_batches(cases, crew_.options.settings)) {
+    if (auto trouble = worker.run(batch, observer, index_).trouble) return trouble;
+  }
+  return worker.stop();
+}
+
+void Lane::blame(const Case& guilty, const Trouble& trouble, std::vector<std::string> company) {
+  const std::string remark =
+      company.empty() ? ""
+                      : format("\nIt does so only when these run in one worker: {}", join(company, ", "));
+  crew_.observer.finished({.name = guilty.name,
+                           .status = trouble.status,
+                           .seconds = trouble.seconds,
+                           .message = trouble.message + remark,
+                           .output = trouble.output,
+                           .fails_with = std::move(company)});
+}
+
+}  // namespace cruller

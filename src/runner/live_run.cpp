@@ -1,0 +1,149 @@
+#include "runner/live_run.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "report/summary.hpp"
+#include "report/terminal.hpp"
+#include "runner/catalog.hpp"
+#include "runner/interrupt.hpp"
+#include "runner/reports.hpp"
+#include "runner/run_record.hpp"
+#include "runner/supervisor.hpp"
+
+namespace cruller {
+namespace {
+
+constexpr std::size_t resumed_suspect_parts = 32;
+
+/// Takes from a stored run whatever the command line does not repeat, and refuses what it contradicts.
+void adopt_stored_options(Options& options, const Run& stored) {
+  std::vector<std::string> arguments{options.arguments.front(), "--json", options.resume,
+                                     format("--shard={}/{}", stored.shard.index, stored.shard.count)};
+  arguments.insert(arguments.end(), stored.settings.begin(), stored.settings.end());
+  if (selection_arguments(options).empty())
+    arguments.insert(arguments.end(), stored.selection.begin(), stored.selection.end());
+  if (!stored.baseline.empty()) arguments.insert(arguments.end(), {"--baseline", stored.baseline});
+  arguments.insert(arguments.end(), options.arguments.begin() + 1, options.arguments.end());
+  options = parse_options(arguments, options.kind).value();
+
+  if (selection_arguments(options) != stored.selection || options.shard.index != stored.shard.index ||
+      options.shard.count != stored.shard.count ||
+      decisive_settings(settings_arguments(options)) != decisive_settings(stored.settings) ||
+      stored.benchmarks != (options.kind == Kind::benchmark)) {
+    throw SetupError(format(
+        "{} is of a run with other cases or settings; --resume needs none of them repeated", options.resume));
+  }
+}
+
+/// Runs one at a time what was under way when the run was cut short, so that a case which brings the
+/// machine down is found the second time, and not run a third.
+void settle_suspects(const UnderWay& under_way, RunRecord& record, Options options) {
+  const std::unordered_set<std::string_view> names(under_way.names.begin(), under_way.names.end());
+  Batch suspects;
+  for (const Case& each : record.cases()) {
+    if (names.contains(each.name) && record.result_of(each.name) == nullptr) suspects.push_back(each);
+  }
+  if (under_way.suspected && under_way.names.size() == 1 && suspects.size() == 1) {
+    record.finished(
+        {.name = suspects.front().name,
+         .status = Status::crash,
+         .message = "the whole run was cut short twice while this case ran, the second time alone"});
+    return;
+  }
+  std::vector<Batch> parts;
+  for (const Batch& batch : make_batches(suspects, options.settings)) {
+    for (Batch& part : split_evenly(batch, resumed_suspect_parts)) parts.push_back(std::move(part));
+  }
+  options.settings.workers = 1;
+  record.set_suspected(true);
+  supervise(std::move(parts), options, record);
+  record.set_suspected(false);
+}
+
+/// Marks an unexpected failure that a second run does not repeat. A crash, and a failure that needs its
+/// neighbours, have been run again already.
+void find_flakes(RunRecord& record, const Options& options) {
+  // Such a case checks billions of inputs.
+  if (options.settings.exhaustive) return;
+  std::vector<Case> failed;
+  for (const Case& each : record.cases()) {
+    const Result& result = *record.result_of(each.name);
+    if (verdict_of(result) == Verdict::failure && result.status == Status::fail && result.fails_with.empty())
+      failed.push_back(each);
+  }
+  for (const Result& second : run_afresh(failed, options)) {
+    if (is_failure(second.status)) continue;
+    Result first = *record.result_of(second.name);
+    first.flaky = true;
+    first.message += "\nIt did not fail when it was run again.";
+    record.finished(std::move(first));
+  }
+}
+
+Run describe_run(Run run, const Options& options, const DeviceIdentity& device, std::size_t selected) {
+  if (!options.resume.empty() && (run.device.name != device.name || run.device.driver != device.driver)) {
+    throw SetupError(format("{} was run on {}, not on {}", options.resume, describe_device(run.device),
+                            describe_device(device)));
+  }
+  run.seed = options.settings.seed;
+  run.device = device;
+  run.benchmarks = options.kind == Kind::benchmark;
+  run.program = options.arguments.front();
+  run.selection = selection_arguments(options);
+  run.settings = settings_arguments(options);
+  run.shard = options.shard;
+  run.selected = selected;
+  return run;
+}
+
+}  // namespace
+
+LiveRun run_live(Options& options) {
+  const Stopwatch stopwatch;
+  UnderWay under_way;
+  Run stored;
+  if (!options.resume.empty()) {
+    stored = load_run(options.resume, &under_way);
+    adopt_stored_options(options, stored);
+  }
+  // The driver loads while the cases are listed.
+  auto first_worker = std::make_unique<Worker>(options);
+  LiveRun live{.catalog = catalog_for(options)};
+  const std::vector<Case> selected = select_cases(live.catalog, options.selection);
+  std::vector<Batch> batches = batches_of_shard(make_batches(selected, options.settings), options.shard);
+  std::vector<Case> cases;
+  for (const Batch& batch : batches) cases.insert(cases.end(), batch.begin(), batch.end());
+
+  Run start =
+      describe_run(std::move(stored), options, device_from_json(first_worker->greeting()), selected.size());
+  print(format("{} on {}, seed {}\n", count_of(cases.size(), start.benchmarks ? "benchmark" : "case"),
+               describe_device(start.device), start.seed));
+  const Baseline baseline = choose_baseline(options, start, live.catalog);
+  const Expectations expectations(baseline);
+  RunRecord record(std::move(start), under_way, std::move(cases), expectations, options);
+
+  bool stopped = true;
+  try {
+    settle_suspects(under_way, record, options);
+    for (Batch& batch : batches)
+      std::erase_if(batch, [&](const Case& each) { return record.result_of(each.name) != nullptr; });
+    std::erase_if(batches, [](const Batch& batch) { return batch.empty(); });
+    supervise(std::move(batches), options, record, std::move(first_worker));
+    find_flakes(record, options);
+    stopped = false;
+  } catch (const Interrupted&) {
+    // What has been gathered is still reported.
+  } catch (const std::exception&) {
+    live.error = std::current_exception();
+  }
+  live.run = record.take();
+  live.run.cut_short = live.run.cut_short || stopped;
+  live.run.seconds += stopwatch.seconds();
+  return live;
+}
+
+}  // namespace cruller

@@ -1,0 +1,98 @@
+#include "cruller/main.hpp"
+
+#include <cstdio>
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "report/summary.hpp"
+#include "report/terminal.hpp"
+#include "runner/catalog.hpp"
+#include "runner/interrupt.hpp"
+#include "runner/live_run.hpp"
+#include "runner/merge.hpp"
+#include "runner/reports.hpp"
+#include "runner/worker.hpp"
+#include "runner/worker_main.hpp"
+
+namespace cruller {
+namespace {
+
+enum ExitCode { all_well = 0, failed = 1, not_made = 2, signal_base = 128 };
+
+int list_names(const Options& options) {
+  std::vector<Case> cases = select_cases(catalog_for(options), options.selection);
+  std::string text;
+  const auto add = [&text](const Batch& batch) {
+    for (const Case& each : batch) text.append(each.name) += '\n';
+  };
+  if (options.shard.count == 1) {
+    add(cases);
+  } else {
+    for (const Batch& batch : batches_of_shard(make_batches(cases, options.settings), options.shard))
+      add(batch);
+  }
+  if (!write_all(fileno(stdout), text)) throw SetupError("cannot write the list");
+  return all_well;
+}
+
+/// Says and stores how a run went, and gives its exit code.
+int conclude(const Run& run, const Options& options, std::span<const Case> catalog) {
+  print(summary(run, options.verbose));
+  write_reports(run, options, catalog);
+  if (interrupting_signal() != 0) return signal_base + interrupting_signal();
+  const bool outdated = Tally(run.results)[Verdict::unexpected_pass] > 0 || !run.stale_lines.empty();
+  return succeeded(run) && !(options.strict_baseline && outdated) ? all_well : failed;
+}
+
+int merge_files(const Options& options) {
+  Run run = merge_shards(options.merge);
+  print(format("{} on {}, seed {}\n", count_of(run.results.size(), "result"), describe_device(run.device),
+               run.seed));
+  const std::vector<Case> catalog = catalog_for(options);
+  if (!options.baseline.empty()) {
+    const Baseline baseline = choose_baseline(options, run, catalog);
+    const Expectations expectations(baseline);
+    for (Result& result : run.results) expectations.judge(result);
+    for (Incident& incident : run.incidents) expectations.judge(incident);
+  }
+  return conclude(run, options, catalog);
+}
+
+int run_cases(Options options) {
+  LiveRun live = run_live(options);
+  const int code = conclude(live.run, options, live.catalog);
+  if (live.error) std::rethrow_exception(live.error);
+  return code;
+}
+
+int dispatch(const Options& options, const KernelPath& kernels) {
+  if (options.worker) return worker_main(options, kernels);
+  if (options.list) return list_names(options);
+  catch_interrupts();
+  if (options.list_devices) {
+    print(printable(Worker(options).greeting()));
+    return all_well;
+  }
+  check_reports(options);
+  return options.merge.empty() ? run_cases(options) : merge_files(options);
+}
+
+}  // namespace
+
+int run_main(int argc, char** argv, Kind kind, std::initializer_list<const char*> kernel_folders) {
+  try {
+    const std::optional<Options> options = parse_options({argv, argv + argc}, kind);
+    return options ? dispatch(*options, KernelPath({kernel_folders.begin(), kernel_folders.end()}))
+                   : all_well;
+  } catch (const Interrupted&) {
+    return signal_base + interrupting_signal();
+  } catch (const std::exception& error) {
+    show_progress("");
+    std::fprintf(stderr, "%s: %s\n", std::filesystem::path(argv[0]).filename().c_str(),
+                 printable(trim(error.what())).c_str());
+    return not_made;
+  }
+}
+
+}  // namespace cruller
