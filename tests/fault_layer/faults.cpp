@@ -1,0 +1,138 @@
+#include "faults.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <iomanip>
+#include <mutex>
+#include <random>
+#include <set>
+#include <sstream>
+#include <thread>
+
+namespace fault_layer {
+namespace {
+
+constexpr const char* launch = "clEnqueueNDRangeKernel";
+
+/// Each action, with the call at which it strikes unless told otherwise.
+const std::map<std::string, std::string> actions{{"replace", "clCreateProgramWithSource"},
+                                                 {"prepend", "clCreateProgramWithSource"},
+                                                 {"hide", "clGetDeviceInfo"},
+                                                 {"flip", "clEnqueueReadBuffer"},
+                                                 {"clock", "clGetEventProfilingInfo"},
+                                                 {"lose", launch},
+                                                 {"error", launch},
+                                                 {"repeat", launch},
+                                                 {"delay", launch},
+                                                 {"print", launch},
+                                                 {"crash", launch},
+                                                 {"abort", launch},
+                                                 {"hang", launch},
+                                                 {"exit", launch},
+                                                 {"kill", launch},
+                                                 {"kill-supervisor", launch}};
+
+Fault parse_fault(const std::string& line) {
+  Fault fault;
+  std::istringstream in(line);
+  in >> fault.action;
+  if (!actions.contains(fault.action)) {
+    std::fprintf(stderr, "CRULLER_FAULTS: no such action in '%s'\n", line.c_str());
+    std::_Exit(99);
+  }
+  fault.conditions["at"] = actions.at(fault.action);
+  const std::set<std::string> keys{"at", "kernel", "source", "after", "skip", "chance", "once", "when"};
+  while (in >> std::ws && !in.eof()) {
+    const auto start = in.tellg();
+    if (std::string key; std::getline(in, key, '=') && keys.contains(key)) {
+      in >> std::quoted(fault.conditions[key]);
+    } else {
+      in.clear();
+      in.seekg(start) >> std::quoted(fault.words.emplace_back());
+    }
+  }
+  return fault;
+}
+
+std::vector<Fault> parse_faults() {
+  const char* variable = std::getenv("CRULLER_FAULTS");
+  const std::string text = variable != nullptr ? variable : "";
+  std::stringstream lines;
+  if (text.starts_with('@')) {
+    lines << std::ifstream(text.substr(1)).rdbuf();
+  } else {
+    lines << text;
+  }
+  std::vector<Fault> faults;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find_first_not_of(' ') != std::string::npos) faults.push_back(parse_fault(line));
+  }
+  return faults;
+}
+
+bool applies(Fault& fault, const Call& call, const std::set<std::string>& launched) {
+  const auto holds = [&](const char* key, const auto& test) {
+    const auto found = fault.conditions.find(key);
+    return found == fault.conditions.end() || test(found->second);
+  };
+  static std::mt19937_64 random{std::random_device{}()};
+  using Text = const std::string&;
+  return holds("at",
+               [&](Text name) {
+                 return name == call.function ||
+                        (name.ends_with('*') && call.function.starts_with(name.substr(0, name.size() - 1)));
+               }) &&
+         holds("kernel", [&](Text part) { return call.kernel.find(part) != std::string::npos; }) &&
+         holds("source",
+               [&](Text part) { return call.source && call.source().find(part) != std::string::npos; }) &&
+         holds("after", [&](Text kernel) { return launched.contains(kernel); }) &&
+         holds("skip", [&](Text count) { return fault.calls_seen++ >= std::stol(count); }) &&
+         holds("chance", [&](Text share) { return std::bernoulli_distribution(std::stod(share))(random); }) &&
+         holds("once",
+               [](Text file) { return close(open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0; });
+}
+
+void carry_out(const Fault& fault) {
+  if (fault.action == "crash" || fault.action == "abort") {
+    const int signal = fault.action == "crash" ? SIGSEGV : SIGABRT;
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+  if (fault.action == "exit") std::_Exit(0);
+  if (fault.action == "kill") std::raise(SIGKILL);
+  if (fault.action == "kill-supervisor") kill(getppid(), SIGKILL);
+  if (fault.action == "print") std::fprintf(stderr, "\n%s\n", fault.words.at(0).c_str());
+  if (fault.action == "delay")
+    std::this_thread::sleep_for(std::chrono::duration<double>(std::stod(fault.words.at(0))));
+  while (fault.action == "hang" || fault.action == "kill-supervisor") pause();
+}
+
+}  // namespace
+
+std::vector<const Fault*> strike(const Call& call) {
+  // Never destroyed, since drivers make calls while the process exits.
+  static auto& faults = *new std::vector<Fault>(parse_faults());
+  static auto& launched = *new std::set<std::string>;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  std::vector<const Fault*> struck;
+  for (Fault& fault : faults) {
+    if (!applies(fault, call, launched)) continue;
+    if (fault.conditions.contains("when")) {
+      on_exit([](int, void* late) { carry_out(*static_cast<Fault*>(late)); }, &fault);
+    } else {
+      carry_out(fault);
+      struck.push_back(&fault);
+    }
+  }
+  if (call.function == launch) launched.insert(call.kernel);
+  return struck;
+}
+
+}  // namespace fault_layer
