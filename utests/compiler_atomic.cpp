@@ -1,0 +1,244 @@
+// Atomics of OpenCL C 1.x and of C11, under contention. The order of the operations is open, so the check
+// is that some order explains every value that they returned.
+#include <map>
+#include <numeric>
+
+#include "compiler_support.hpp"
+
+using namespace compiler_support;
+using cruller::Scalar;
+
+namespace {
+
+// In the order of the kernel's enum.
+enum class Operation {
+  add,
+  sub,
+  min,
+  max,
+  bit_and,
+  bit_or,
+  bit_xor,
+  xchg,
+  xchg_float,
+  cmpxchg,
+  cmpxchg_weak,
+  inc,
+  dec
+};
+constexpr const char* operation_names[] = {"add",          "sub", "min",  "max",        "and",
+                                           "or",           "xor", "xchg", "xchg_float", "cmpxchg",
+                                           "cmpxchg_weak", "inc", "dec"};
+
+enum class Dialect { legacy, c11_relaxed, c11_implicit };
+
+struct AtomicCase {
+  Dialect dialect;
+  Operation operation;
+  bool on_local;
+  Scalar type;
+
+  std::size_t width() const { return 8 * size_of(type); }
+  cl_ulong cut(cl_ulong bits) const { return bits & ~cl_ulong{0} >> (64 - width()); }
+  bool less(cl_ulong a, cl_ulong b) const { return value_of(type, a) < value_of(type, b); }
+
+  cl_ulong apply(cl_ulong old, cl_ulong operand, cl_ulong comparand) const {
+    switch (operation) {
+      case Operation::add: return cut(old + operand);
+      case Operation::sub: return cut(old - operand);
+      case Operation::min: return less(operand, old) ? operand : old;
+      case Operation::max: return less(old, operand) ? operand : old;
+      case Operation::bit_and: return old & operand;
+      case Operation::bit_or: return old | operand;
+      case Operation::bit_xor: return old ^ operand;
+      case Operation::cmpxchg:
+      case Operation::cmpxchg_weak: return old == comparand ? operand : old;
+      case Operation::inc: return cut(old + 1);
+      case Operation::dec: return cut(old - 1);
+      default: return operand;
+    }
+  }
+
+  /// An operand or a cell's first value, such that the cell keeps changing.
+  cl_ulong random_value() const {
+    const cl_ulong bits = cruller::test_random().bits();
+    const cl_ulong one_bit = cl_ulong{1} << bits % width();
+    // Only C11 promises that signed sums wrap.
+    const bool may_wrap = !is_signed(type) || dialect != Dialect::legacy;
+    const cl_ulong small = static_cast<cl_ulong>(static_cast<cl_long>(bits) >> (64 - width() + 13));
+    // Counting from here crosses zero or, with 64 bits, carries into the upper half.
+    const cl_ulong boundary = (bits & 8) << 29;
+    switch (operation) {
+      case Operation::add:
+      case Operation::sub: return cut(may_wrap ? bits : small);
+      case Operation::bit_and: return cut(~one_bit);
+      case Operation::bit_or: return one_bit;
+      case Operation::xchg_float: return movable_bits<Word>(Scalar::f32, 1)[0];
+      // Few values, so that many comparisons succeed; some differ in one half only.
+      case Operation::cmpxchg:
+      case Operation::cmpxchg_weak: return (bits & 1) | (bits & 2) << (width() - 2) | 0x1230;
+      case Operation::inc: return cut(boundary - 1 - bits % 4);
+      case Operation::dec: return cut(boundary + bits % 4);
+      default: return cut(bits);
+    }
+  }
+
+  std::vector<cl_ulong> random_values(std::size_t count) const {
+    std::vector<cl_ulong> values(count);
+    for (cl_ulong& value : values) value = random_value();
+    return values;
+  }
+
+  /// Skips where the device lacks the functions.
+  std::string build_options() const {
+    std::string options = define_type(type);
+    if (width() == 64) {
+      OCL_REQUIRE("cl_khr_int64_base_atomics");
+      if (dialect != Dialect::legacy || (operation >= Operation::min && operation <= Operation::bit_xor)) {
+        OCL_REQUIRE("cl_khr_int64_extended_atomics");
+      }
+      options += " -DWIDE";
+    }
+    if (dialect == Dialect::legacy) return options;
+    if (dialect == Dialect::c11_relaxed) return options + " -DC11=1 " + modern_language();
+    OCL_REQUIRE("__opencl_c_atomic_order_seq_cst");
+    OCL_REQUIRE("__opencl_c_atomic_scope_device");
+    return options + " -DC11=2 " + modern_language();
+  }
+};
+
+/// For each value that an operation on one cell returned, the value that it must have left there.
+using Steps = std::multimap<cl_ulong, cl_ulong>;
+
+/// Why no order of the steps leads from `first` to `last`; empty if one does. That is an Euler path: each
+/// value is left as often as it is reached, and every step can be reached from the first value.
+std::string why_no_order(Scalar type, cl_ulong first, Steps steps, cl_ulong last) {
+  std::map<cl_ulong, int> surplus{{first, 1}};
+  --surplus[last];
+  for (const auto& [from, to] : steps) {
+    --surplus[from];
+    ++surplus[to];
+  }
+  for (const auto& [value, count] : surplus) {
+    if (count < 0) return describe(type, value) + " was read from it more often than it was stored";
+  }
+  for (std::vector<cl_ulong> reached{first}; !reached.empty();) {
+    const auto [begin, end] = steps.equal_range(reached.back());
+    reached.pop_back();
+    for (auto step = begin; step != end; ++step) reached.push_back(step->second);
+    steps.erase(begin, end);
+  }
+  return steps.empty() ? "" : describe(type, steps.begin()->first) + " was read from it but never stored";
+}
+
+void check_contention(const AtomicCase& test) {
+  constexpr Word cells_in_set = 8;
+  constexpr std::size_t groups = 8;
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", test.on_local ? "on_local" : "on_global",
+                                 test.build_options());
+  const std::size_t operations = 2 * set_groups(groups);
+  const Word stride = test.on_local || test.dialect == Dialect::c11_relaxed ? cells_in_set : 0;
+  const auto first = test.random_values(cells_in_set + (groups - 1) * stride);
+  const auto in = test.random_values(2 * operations);
+
+  OCL_CREATE_BUFFER_FROM(buf[2], packed(test.type, first));
+  const auto olds =
+      run_kernel(packed(test.type, in), cruller::random_bits<cl_uchar>(operations * size_of(test.type)),
+                 buf[2], word(test.operation), stride);
+  const auto last = cruller::read_buffer<cl_uchar>(buf[2]);
+
+  std::vector<Steps> steps(first.size());
+  for (std::size_t i = 0; i < operations; ++i) {
+    const std::size_t item = i / 2;
+    const std::size_t cell = item / locals[0] * stride + (i % 2 == 0 ? 0 : 1 + item % (cells_in_set - 1));
+    const cl_ulong old = load_bits(test.type, olds.data(), i);
+    steps[cell].emplace(old, test.apply(old, in[2 * i], in[2 * i + 1]));
+  }
+  for (std::size_t cell = 0; cell < first.size(); ++cell) {
+    const cl_ulong final = load_bits(test.type, last.data(), cell);
+    const std::string why = why_no_order(test.type, first[cell], steps[cell], final);
+    const std::string message = "no order of " + std::to_string(steps[cell].size()) +
+                                " operations takes cell " + std::to_string(cell) + " from " +
+                                describe(test.type, first[cell]) + " to " + describe(test.type, final) +
+                                ": " + why;
+    OCL_ASSERTM(why.empty(), message.c_str());
+  }
+}
+
+void add_contention_tests(const char* prefix, Dialect dialect, Scalar type) {
+  for (std::size_t index = 0; index < std::size(operation_names); ++index) {
+    const auto operation = static_cast<Operation>(index);
+    if (dialect == Dialect::legacy ? operation == Operation::cmpxchg_weak : operation >= Operation::inc)
+      continue;
+    const bool on_floats = operation == Operation::xchg_float;
+    if (on_floats && type != Scalar::u32) continue;
+    for (const bool on_local : {false, true}) {
+      cruller::add_test(test_name({prefix, on_floats ? "xchg" : operation_names[index],
+                                   on_local ? "local" : "global", on_floats ? "float" : name_of(type)}),
+                        [=] {
+                          check_contention({dialect, operation, on_local, type});
+                        });
+    }
+  }
+}
+
+const bool contention_added = [] {
+  for (const Scalar type : {Scalar::i32, Scalar::u32, Scalar::i64, Scalar::u64}) {
+    add_contention_tests("compiler_atomic", Dialect::legacy, type);
+    add_contention_tests("compiler_atomic_c11", Dialect::c11_relaxed, type);
+  }
+  add_contention_tests("compiler_atomic_c11_seq_cst", Dialect::c11_implicit, Scalar::u32);
+  return true;
+}();
+
+std::string c11_options() { return "-DT=uint -DC11=1 " + modern_language(); }
+
+}  // namespace
+
+static void compiler_atomic_result_unused() {
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "histogram", "-DT=uint");
+  const Words in = cruller::random_bits<Word>(set_groups(40));
+  Words expected(16);
+  for (const Word value : in) {
+    expected[value % 16] += value % 2 * (value >> 8);
+    expected[0] += value / 2 % 2;
+    expected[2] = std::max(expected[2], value);
+    expected[4] ^= value;
+  }
+  OCL_ASSERT_EQUAL(run_kernel(in, Words(16)), expected);
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_atomic_result_unused);
+
+static void compiler_atomic_product_by_retry() {
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "product_by_retry", "-DT=uint");
+  check_each_group([](Words& values, Word) {
+    Word product = 1;
+    for (const Word value : values) product *= 2 * value + 1;
+    values.assign(values.size(), product);
+  });
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_atomic_product_by_retry);
+
+static void compiler_atomic_c11_flag() {
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "flag_has_one_winner", c11_options());
+  check_each_group([](Words& values, Word) { values = Words(values.size(), values[0] + 3); });
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_flag);
+
+static void compiler_atomic_c11_fences() {
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "fenced_last_one_sums", c11_options());
+  check_each_group(
+      [](Words& values, Word) { values = Words(values.size(), std::reduce(values.begin(), values.end())); });
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_fences);
+
+static void compiler_atomic_c11_acquire_release() {
+  OCL_REQUIRE("__opencl_c_atomic_order_acq_rel");
+  OCL_REQUIRE("__opencl_c_atomic_scope_device");
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "last_one_copies", c11_options() + " -DACROSS_GROUPS");
+  const Words in = cruller::random_bits<Word>(set_groups(20));
+  OCL_CREATE_BUFFER_FROM(buf[2], opposite_of(in));
+  OCL_CREATE_BUFFER_FROM(buf[3], Words(1));
+  check_kernel(in, in, buf[2], buf[3]);
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_acquire_release);

@@ -1,0 +1,214 @@
+// What the pairs on the compiler and the work-item machinery share.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <string>
+#include <vector>
+
+#include "utest_helper.hpp"
+
+namespace compiler_support {
+
+using Word = cl_uint;
+using Words = std::vector<Word>;
+
+/// Several SIMD batches on any device, the last of them part full. Also in compiler_support.cl.
+inline constexpr std::size_t usual_group_size = 100;
+
+/// A digest that depends on the order of its steps. Also in compiler_support.cl.
+constexpr Word fold(Word digest, Word step) {
+  const Word product = (digest ^ step) * 0x01000193U + 1;
+  return product ^ (product >> 15);
+}
+
+template <class Steps = std::initializer_list<Word>>
+Word fold_all(Word digest, const Steps& steps) {
+  for (const auto step : steps) digest = fold(digest, static_cast<Word>(step));
+  return digest;
+}
+
+/// Conversions as OpenCL C makes them.
+constexpr Word word(auto value) { return static_cast<Word>(value); }
+constexpr cl_int as_signed(Word value) { return static_cast<cl_int>(value); }
+constexpr Word byte_of(Word value, Word index) { return value >> (8 * index) & 0xff; }
+
+/// Joins the parts of a computed test name.
+inline std::string test_name(std::initializer_list<std::string_view> parts) {
+  std::string name;
+  for (const std::string_view part : parts) name.append(name.empty() ? "" : "_").append(part);
+  return name;
+}
+
+/// Random bits for elements of `type` that a copy must keep: no NaN and no subnormal.
+template <class Bits>
+std::vector<Bits> movable_bits(cruller::Scalar type, std::size_t count) {
+  constexpr Bits top_of_exponent = Bits{1} << (8 * sizeof(Bits) - 2);
+  std::vector<Bits> elements = cruller::random_bits<Bits>(count);
+  if (!is_float(type)) return elements;
+  for (Bits& bits : elements) bits = static_cast<Bits>((bits | top_of_exponent) & ~(top_of_exponent >> 1));
+  return elements;
+}
+
+/// Bit patterns as an array of `type`; `cruller::load_bits` reads them back.
+inline std::vector<cl_uchar> packed(cruller::Scalar type, const std::vector<cl_ulong>& patterns) {
+  const std::size_t skipped = std::endian::native == std::endian::big ? sizeof(cl_ulong) - size_of(type) : 0;
+  std::vector<cl_uchar> bytes;
+  for (const cl_ulong& bits : patterns) {
+    const auto* first = reinterpret_cast<const cl_uchar*>(&bits) + skipped;
+    bytes.insert(bytes.end(), first, first + size_of(type));
+  }
+  return bytes;
+}
+
+template <class T>
+T device_info(cl_device_info name) {
+  T value{};
+  OCL_CALL(clGetDeviceInfo, device, name, sizeof value, &value, nullptr);
+  return value;
+}
+
+template <class T>
+T kernel_info(cl_kernel_work_group_info name) {
+  T value{};
+  OCL_CALL(clGetKernelWorkGroupInfo, kernel, device, name, sizeof value, &value, nullptr);
+  return value;
+}
+
+/// The options for OpenCL C 2.0 or newer, which define `MODERN`; skips if there is none.
+inline std::string modern_language() {
+  const std::string option = cruller::test_device().newest_language();
+  if (option.empty()) OCL_SKIP("needs OpenCL C 2.0 or newer");
+  return option + " -DMODERN";
+}
+
+/// The option that defines `T` in a kernel; skips if the device lacks the type.
+inline std::string define_type(cruller::Scalar type) {
+  OCL_REQUIRE(type);
+  return "-DT=" + std::string(name_of(type));
+}
+
+/// Skips if `program` was built with an option, as `--build-options` can make it.
+inline void skip_if_built_with(const std::string& option) {
+  std::size_t size = 0;
+  OCL_CALL(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS, 0, nullptr, &size);
+  std::string options(size, '\0');
+  OCL_CALL(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS, size, options.data(), nullptr);
+  if (options.find(option) != std::string::npos) OCL_SKIP("undefined with " + option);
+}
+
+inline void require_infinity_and_nan() {
+  if ((cruller::test_device().float_config & CL_FP_INF_NAN) == 0) OCL_SKIP("needs CL_FP_INF_NAN");
+  skip_if_built_with("-cl-fast-relaxed-math");
+  skip_if_built_with("-cl-finite-math-only");
+}
+
+inline void require_local_memory(std::size_t bytes) {
+  if (bytes > cruller::test_device().local_memory) {
+    OCL_SKIP("needs " + std::to_string(bytes) + " bytes of local memory");
+  }
+}
+
+using Shape = std::array<std::size_t, 3>;
+
+/// Sets `globals` and `locals` to so many groups of the wanted shape, or of a smaller one that `kernel`
+/// and the device allow. Returns the number of work-items.
+inline std::size_t set_range(Shape groups, Shape wanted) {
+  require_local_memory(kernel_info<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE));
+  auto room = kernel_info<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE);
+  OCL_ASSERT(room >= 1);
+  for (std::size_t d = 0; d < 3; ++d) {
+    locals[d] = std::min({wanted[d], room, cruller::test_device().max_work_item_sizes.at(d)});
+    globals[d] = groups[d] * locals[d];
+    room /= locals[d];
+  }
+  return globals[0] * globals[1] * globals[2];
+}
+
+/// The same in one dimension.
+inline std::size_t set_groups(std::size_t groups, std::size_t wanted = usual_group_size) {
+  return set_range({groups, 1, 1}, {wanted, 1, 1});
+}
+
+/// Runs `kernel(in, out, more...)` in one dimension, and gives what `out` holds afterwards.
+template <class In, class Out, class... More>
+std::vector<Out> run_kernel(const std::vector<In>& in, const std::vector<Out>& out, const More&... more) {
+  OCL_CREATE_BUFFER_FROM(buf[0], in);
+  OCL_CREATE_BUFFER_FROM(buf[1], out);
+  OCL_SET_ARGS(buf[0], buf[1], more...);
+  OCL_NDRANGE(1);
+  return cruller::read_buffer<Out>(buf[1]);
+}
+
+/// Content for an output, so that no element is right unless the kernel writes it.
+template <class T>
+std::vector<T> opposite_of(std::vector<T> expected) {
+  for (T& element : expected) element = static_cast<T>(~element);
+  return expected;
+}
+
+/// Checks that `kernel(in, out, more...)` writes all of `expected`.
+template <class In, class Out, class... More>
+void check_kernel(const std::vector<In>& in, const std::vector<Out>& expected, const More&... more) {
+  OCL_ASSERT_EQUAL(run_kernel(in, opposite_of(expected), more...), expected);
+}
+
+/// The two inputs of each work-item of a WORD_KERNEL. Sets the range.
+struct WordInputs {
+  WordInputs() {
+    constexpr std::array<Word, 16> edges{
+        0, 1, 2, 3, 7, 8, 0x7f, 0x80, 0xff, 0x100, 0x8000, 0xffff, 0x7fffffff, 0x80000000, 0xfffffffe, ~0U};
+    set_groups(1);
+    const std::size_t count = set_groups(1000 / locals[0]);
+    a = cruller::random_bits<Word>(count);
+    b = cruller::random_bits<Word>(count);
+    for (std::size_t i = 0; i < edges.size() * edges.size(); ++i) {
+      a[i] = edges[i % edges.size()];
+      b[i] = edges[i / edges.size()];
+    }
+    // Neighbours diverge, except in the last group: a SIMD device skips a branch that no lane takes.
+    std::fill_n(a.rbegin(), locals[0], a.back());
+    std::fill_n(b.rbegin(), locals[0], b.back());
+  }
+
+  /// Checks `kernel(a, out, b)`, where `out` starts as `before`.
+  void check(const Words& before, const Words& expected) const {
+    OCL_CREATE_BUFFER_FROM(buf[2], b);
+    OCL_ASSERT_EQUAL(run_kernel(a, before, buf[2]), expected, a, b);
+  }
+
+  Words a;
+  Words b;
+};
+
+/// Checks a WORD_KERNEL against the same function on the host.
+inline void check_each(Word (*reference)(Word a, Word b)) {
+  const WordInputs in;
+  Words expected(in.a.size());
+  std::transform(in.a.begin(), in.a.end(), in.b.begin(), expected.begin(), reference);
+  in.check(opposite_of(expected), expected);
+}
+
+/// Checks a GROUP_KERNEL against a function that turns one group's inputs into its outputs.
+inline void check_each_group(void (*reference)(Words& values, Word group),
+                             std::size_t group_size = usual_group_size) {
+  constexpr Word groups = 6;
+  const Words in = cruller::random_bits<Word>(set_groups(groups, group_size));
+  const std::size_t shared_bytes = locals[0] * sizeof(Word);
+  require_local_memory(shared_bytes + kernel_info<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE));
+  Words expected;
+  for (Word group = 0; group < groups; ++group) {
+    Words values(in.data() + group * locals[0], in.data() + (group + 1) * locals[0]);
+    reference(values, group);
+    expected.insert(expected.end(), values.begin(), values.end());
+  }
+  check_kernel(in, expected, cruller::LocalBytes{shared_bytes});
+}
+
+/// Gives each work-item the value of the one `distance` further on, as `pass_round` does in a kernel.
+inline void pass_round(Words& values, std::size_t distance) {
+  std::rotate(values.data(), values.data() + distance % values.size(), values.data() + values.size());
+}
+
+}  // namespace compiler_support
