@@ -19,6 +19,7 @@
 #include <string>
 #include <vector>
 
+#include "cruller/beignet.hpp"
 #include "cruller/checks.hpp"
 #include "cruller/classic.hpp"
 #include "cruller/watched_calls.hpp"

@@ -14,6 +14,10 @@ cl_int cruller_clRetainSampler(cl_sampler sampler);
 cl_int cruller_clReleaseSampler(cl_sampler sampler);
 cl_int cruller_clRetainEvent(cl_event event);
 cl_int cruller_clReleaseEvent(cl_event event);
+cl_mem cruller_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                                 const void* info, cl_int* status);
+cl_int cruller_clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t bytes, void* value,
+                                  size_t* bytes_given);
 
 #ifndef CRULLER_UNWATCHED_CALLS
 #define clRetainMemObject cruller_clRetainMemObject
@@ -26,4 +30,6 @@ cl_int cruller_clReleaseEvent(cl_event event);
 #define clReleaseSampler cruller_clReleaseSampler
 #define clRetainEvent cruller_clRetainEvent
 #define clReleaseEvent cruller_clReleaseEvent
+#define clCreateSubBuffer cruller_clCreateSubBuffer
+#define clGetMemObjectInfo cruller_clGetMemObjectInfo
 #endif

@@ -1,7 +1,8 @@
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 
-#include "cruller/classic.hpp"
+#include "cruller/beignet.hpp"
 #include "cruller/scalar.hpp"
 
 float as_float(uint32_t bits) { return std::bit_cast<float>(bits); }
@@ -15,3 +16,15 @@ uint32_t __half_to_float(uint16_t half_bits, bool* is_infinite, bool* sign) {
 }
 
 uint16_t __float_to_half(uint32_t float_bits) { return cruller::to_half(as_float(float_bits)).bits; }
+
+float ULPSIZE_FAST_MATH = 10000;
+
+float select_ulpsize(float fast, float strict) {
+  const char* conformance = std::getenv("OCL_STRICT_CONFORMANCE");
+  return conformance != nullptr && std::string_view(conformance) == "0" ? fast : strict;
+}
+
+float cl_FLT_ULP(float value) {
+  const uint32_t binade = as_uint(value) & 0x7f800000;
+  return as_float(binade + 1) - as_float(binade);
+}

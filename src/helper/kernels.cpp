@@ -1,6 +1,7 @@
 // The macros that build and launch kernels.
 #define CRULLER_UNWATCHED_CALLS
 #include "base/text.hpp"
+#include "cruller/beignet.hpp"
 #include "cruller/watched_calls.hpp"
 #include "helper/state.hpp"
 
@@ -17,14 +18,47 @@ void require_kernel() {
   if (kernel == nullptr) throw Failure("there is no kernel: call OCL_CREATE_KERNEL first");
 }
 
+std::string with_language(const std::string& options) {
+  const bool named = context().full_options(options).find("-cl-std=") != std::string::npos;
+  return named || state().language.empty() ? options : options + ' ' + state().language;
+}
+
+void set_kernel(const std::string& name) {
+  kernel = context().create_kernel(program, name).release();
+  state().ledger.own(kernel);
+}
+
+void set_program(Program built) {
+  destroy_kernel(false);
+  program = built.release();
+  state().ledger.own(program);
+}
+
+Program compile(const std::string& file, const char* options) {
+  Program compiled = context().create_program(context().kernels().source(file));
+  const std::string all = context().full_options(with_language(options != nullptr ? options : ""));
+  const cl_int status =
+      clCompileProgram(compiled.get(), 1, &device, all.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
+  if (status != CL_SUCCESS) throw BuildError("clCompileProgram", status, context().build_log(compiled.get()));
+  return compiled;
+}
+
+Program link(const Program& compiled, const char* options) {
+  cl_program input = compiled.get();
+  cl_int status = CL_SUCCESS;
+  Program linked(clLinkProgram(ctx, 1, &device, options, 1, &input, nullptr, nullptr, &status));
+  if (status != CL_SUCCESS)
+    throw BuildError("clLinkProgram", status, linked ? context().build_log(linked.get()) : "");
+  return linked;
+}
+
 }  // namespace
 
 void create_kernel(const std::string& file, const std::string& name, const std::string& options) {
   destroy_kernel(false);
-  program = context().cached_program(file, options);
+  program = context().cached_program(file, with_language(options));
   state().ledger.lend(program);
-  kernel = context().create_kernel(program, name).release();
-  state().ledger.own(kernel);
+  set_kernel(name);
 }
 
 void destroy_kernel(bool keep_program) {
@@ -61,3 +95,17 @@ void launch(cl_uint dimensions) {
 }
 
 }  // namespace cruller::helper
+
+int cl_kernel_compile(const char* file, const char* /*kernel_name*/, const char* options) {
+  cruller::helper::set_program(cruller::helper::compile(file, options));
+  return CL_SUCCESS;
+}
+
+int cl_kernel_link(const char* file, const char* kernel_name, const char* options) {
+  using namespace cruller::helper;
+  set_program(link(compile(file, nullptr), options));
+  set_kernel(kernel_name);
+  return CL_SUCCESS;
+}
+
+void cl_kernel_destroy(bool with_program) { cruller::helper::destroy_kernel(!with_program); }

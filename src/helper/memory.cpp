@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cruller/checks.hpp"
+#include "helper/image_support.hpp"
 #include "helper/state.hpp"
 
 namespace cruller::helper {
@@ -80,14 +81,14 @@ cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
 
   GuardedBuffer guarded(context(), flags, bytes, host, ++running.buffers_created);
   cl_mem handle = owned(guarded.release());
-  running.buffers.push_back({std::move(guarded), handle,
+  running.buffers.push_back({std::move(guarded), handle, flags,
                              running.place != nullptr ? running.place->describe() : "an unknown place"});
   return handle;
 }
 
 cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_image_desc* desc,
                     const void* host) {
-  if (!context().device().images) throw Skip("needs image support");
+  if (format != nullptr && desc != nullptr) require_image(context(), flags, desc->image_type, *format);
   cl_mem image = owned(
       CRULLER_CL_CREATE(clCreateImage, context().handle(), flags, format, desc, const_cast<void*>(host)));
   const bool host_may_write = (flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY)) == 0;

@@ -27,17 +27,6 @@ namespace {
 
 State* running_pair = nullptr;
 
-void set_up(State& running) {
-  const Context& opencl = running.environment.context;
-  platform = opencl.device().platform;
-  device = opencl.device().id;
-  ctx = opencl.handle();
-  queue = opencl.queue();
-  std::fill(std::begin(globals), std::end(globals), 0);
-  std::fill(std::begin(locals), std::end(locals), 0);
-  std::srand(static_cast<unsigned>(running.random.bits()));
-}
-
 /// Runs one stage of a pair. A failure replaces a pass or a skip, and is added to an earlier failure.
 void run_stage(Result& result, const std::function<void()>& stage) {
   try {
@@ -55,8 +44,7 @@ void run_stage(Result& result, const std::function<void()>& stage) {
 
 Result run_pair(const Pair& pair, const Case& running, const Environment& environment) {
   State current{environment, running, Random(environment.settings.seed, running.name)};
-  running_pair = &current;
-  set_up(current);
+  enter(current);
   std::fenv_t floating_point;
   std::fegetenv(&floating_point);
   const Stopwatch stopwatch;
@@ -73,7 +61,7 @@ Result run_pair(const Pair& pair, const Case& running, const Environment& enviro
   }
   if (result.status != Status::pass) result.measurement.reset();
   result.seconds = stopwatch.seconds();
-  running_pair = nullptr;
+  leave();
   return result;
 }
 
@@ -114,6 +102,22 @@ void drain_queue(State& running) {
 }
 
 }  // namespace
+
+void enter(State& running) {
+  running_pair = &running;
+  const Context& opencl = running.environment.context;
+  platform = opencl.device().platform;
+  device = opencl.device().id;
+  ctx = opencl.handle();
+  queue = opencl.queue();
+  std::fill(std::begin(globals), std::end(globals), 0);
+  std::fill(std::begin(locals), std::end(locals), 0);
+  // Some tests read the variable themselves, and expect one folder in it.
+  setenv("OCL_KERNEL_PATH", opencl.kernels().folders().front().c_str(), 1);
+  std::srand(static_cast<unsigned>(running.random.bits()));
+}
+
+void leave() { running_pair = nullptr; }
 
 State* state_if_running() { return running_pair; }
 

@@ -19,6 +19,7 @@ namespace cruller::helper {
 struct WatchedBuffer {
   GuardedBuffer guarded;
   cl_mem handle;  ///< Null once the test has released it.
+  cl_mem_flags flags;
   std::string created_at;
 };
 
@@ -36,8 +37,13 @@ struct State {
   const Place* place = nullptr;  ///< The innermost macro that is running.
   std::string failed_at;
   std::string missing_capability;  ///< From a `cl_check_...` that gave 0.
+  std::string language;            ///< The `-cl-std` option for builds that name none.
   bool did_work = false;           ///< Whether it launched or asserted.
 };
+
+/// Makes a state the running one, and sets up the classic globals.
+void enter(State& running);
+void leave();
 
 /// Throws a Failure outside a pair.
 State& state();

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "../utest_file_map.hpp"

@@ -1,0 +1,53 @@
+// The classic macros in a program that has a `main` of its own, and so no runner.
+#include <utility>
+
+#include "cl/discovery.hpp"
+#include "cruller/beignet.hpp"
+#include "helper/state.hpp"
+
+namespace cruller::helper {
+namespace {
+
+struct Unheard : Recorder {
+  void begin(std::span<const Case> /*cases*/) override {}
+  void advance(double /*fraction*/) override {}
+  void finish(const Case& /*finished*/, Result /*result*/) override {}
+  void offer(const Case& /*failing*/, const std::string& /*c_program*/) override {}
+};
+
+struct Session {
+  Context opencl{choose_device(""), KernelPath({"."})};
+  Settings settings;
+  Unheard recorder;
+  Environment environment{opencl, settings, recorder};
+  Case running{.name = "main"};
+  State state{environment, running, Random(settings.seed, running.name)};
+};
+
+/// No static object may own it: the driver can be gone by the time those are destroyed.
+Session* session = nullptr;
+
+}  // namespace
+}  // namespace cruller::helper
+
+int cl_ocl_init() {
+  using namespace cruller::helper;
+  if (state_if_running() == nullptr) {
+    session = new Session;
+    enter(session->state);
+  }
+  return CL_SUCCESS;
+}
+
+int cl_test_init(const char* file, const char* kernel_name, int format) {
+  cl_ocl_init();
+  return cl_kernel_init(file, kernel_name, format, nullptr);
+}
+
+void cl_test_destroy() {
+  using namespace cruller::helper;
+  clean_up();
+  if (session == nullptr) return;
+  leave();
+  delete std::exchange(session, nullptr);
+}
