@@ -3,6 +3,7 @@
 #include <list>
 #include <map>
 
+#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "piglit/execute.hpp"
 #include "piglit/program.hpp"
@@ -33,16 +34,29 @@ struct PendingFile {
 /// The result of some work, with the file and line in front of a failure.
 template <class Work>
 Result attempt(const std::string& path, std::size_t line, Work work) {
+  const Stopwatch stopwatch;
+  Result result;
   try {
     work();
-    return {};
   } catch (const Malformed& fault) {
-    return {.status = Status::fail, .message = format("{}:{}: {}", path, fault.line, fault.what())};
+    line = fault.line;
+    result = result_of(std::current_exception());
   } catch (...) {
-    Result result = result_of(std::current_exception());
-    if (result.status == Status::fail) result.message = format("{}:{}: {}", path, line, result.message);
-    return result;
+    result = result_of(std::current_exception());
   }
+  if (result.status == Status::fail) result.message = format("{}:{}: {}", path, line, result.message);
+  result.seconds = stopwatch.seconds();
+  return result;
+}
+
+/// Of all the tests, selected or not, since the program holds them all.
+Names kernels_in(const Document& document, const Config& config) {
+  Names kernels;
+  for (const Section& section : document.tests) {
+    const std::string name = section.value_of("kernel_name");
+    kernels.insert(name.empty() ? config.defaults.kernel : name);
+  }
+  return kernels;
 }
 
 class Batch {
@@ -61,28 +75,27 @@ class Batch {
       file.text = program_text(file.path, document, config, environment_.context.device());
       if (document.tests.empty()) check_build(environment_.context, file.text, config);
     });
-    Names kernels;
     for (std::size_t i = 0; i < selection.cases.size(); ++i) {
       PendingTest pending{.listed = selection.cases[i]};
       Result result = outcome;
       if (outcome.status != Status::fail && !document.tests.empty()) {
-        const Result parsed = attempt(file.path, 1, [&] {
-          const Section& section = document.tests.at(selection.tests[i]);
-          pending.line = section.line;
+        const Section& section = document.tests.at(selection.tests[i]);
+        pending.line = section.line;
+        const Result parsed = attempt(file.path, section.line, [&] {
           pending.test = parse_test(section, config);
+          check_range(environment_.context.device(), pending.test.launch);
         });
-        if (parsed.status == Status::fail) result = parsed;
+        if (parsed.status > result.status) result = parsed;
       }
       if (result.status != Status::pass || document.tests.empty()) {
         environment_.recorder.finish(pending.listed, result);
       } else {
-        kernels.insert(pending.test.launch.kernel);
         file.tests.push_back(std::move(pending));
       }
     }
     if (file.tests.empty()) return;
     if (!file.text.binary && !environment_.settings.unpacked) {
-      file.shareable = make_shareable(file.text.content, file.text.options, kernels);
+      file.shareable = make_shareable(file.text.content, file.text.options, kernels_in(document, config));
     }
     files_.push_back(std::move(file));
   }

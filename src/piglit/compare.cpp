@@ -67,13 +67,19 @@ std::string describe_mismatches(const Test& test, const Argument& output, const 
   constexpr std::size_t most_shown = 5;
   std::string shown;
   std::size_t wrong = 0;
+  bool piglit_objects = false;
   for (std::size_t i = 0; i < output.count(); ++i) {
     const std::uint64_t bits = load_bits(output.type, got.data(), output.slot(i));
-    if (accepts(output, output.value(i), bits) || ++wrong > most_shown) continue;
+    if (accepts(output, output.value(i), bits)) continue;
+    piglit_objects |= std::isfinite(value_of(output.type, output.value(i)));
+    if (++wrong > most_shown) continue;
     shown += format("\n  [{}] got {}, expected {}{}", i, describe(output.type, bits),
                     describe(output.type, output.value(i)), describe_inputs(test, output, i));
   }
   if (wrong == 0) return {};
+  if (!piglit_objects) {
+    shown += "\n  Check the file too: piglit's own tester takes any number for an expected nan or inf.";
+  }
   return format("argument {}: {} of {} values are wrong (tolerance {}{}){}", output.index, wrong,
                 output.count(), static_cast<double>(output.tolerance.amount),
                 output.tolerance.in_ulps ? " ulp" : "", shown);

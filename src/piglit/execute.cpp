@@ -3,6 +3,8 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "cl/guarded_buffer.hpp"
+#include "helper/image_support.hpp"
 #include "piglit/compare.hpp"
 
 namespace cruller::piglit {
@@ -18,21 +20,6 @@ void require_room(const Device& device, const Launch& launch) {
       throw Skip("needs a larger work-group than the device allows");
     }
   }
-}
-
-void require_format(const Context& context, cl_mem_flags access, const cl_image_format& wanted) {
-  if (!context.device().images) throw Skip("needs image support");
-  cl_uint count = 0;
-  CRULLER_CL(clGetSupportedImageFormats, context.handle(), access, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &count);
-  std::vector<cl_image_format> formats(count);
-  CRULLER_CL(clGetSupportedImageFormats, context.handle(), access, CL_MEM_OBJECT_IMAGE2D, count,
-             formats.data(), nullptr);
-  for (const cl_image_format& each : formats) {
-    if (each.image_channel_order == wanted.image_channel_order &&
-        each.image_channel_data_type == wanted.image_channel_data_type)
-      return;
-  }
-  throw Skip("needs an image format that the device does not list");
 }
 
 /// The OpenCL objects behind a kernel's arguments.
@@ -75,6 +62,13 @@ class Bindings {
     return bytes;
   }
 
+  void check_guards() const {
+    for (const auto& [index, guarded] : guards_) {
+      if (const auto damage = guarded.damage(context_))
+        throw Failure(format("argument {}: {}", index, *damage));
+    }
+  }
+
  private:
   void set(const Argument& argument, std::size_t bytes, const void* value) const {
     const cl_int status = clSetKernelArg(kernel_, argument.index, bytes, value);
@@ -94,11 +88,17 @@ class Bindings {
     if (content.size() > context_.device().max_allocation)
       throw Skip("needs a larger allocation than the device allows");
     Memory& memory = memory_[argument.index];
+    constexpr cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
     if (argument.kind == Argument::Kind::buffer) {
-      memory =
-          context_.create_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, content.size(), content.data());
+      if (GuardedBuffer::suits(context_.device(), flags, content.size(), content.data())) {
+        GuardedBuffer guarded(context_, flags, content.size(), content.data(), argument.index);
+        memory.reset(guarded.release());
+        guards_.emplace(argument.index, std::move(guarded));
+      } else {
+        memory = context_.create_buffer(flags, content.size(), content.data());
+      }
     } else {
-      require_format(context_, image_access, argument.format);
+      helper::require_image(context_, image_access, CL_MEM_OBJECT_IMAGE2D, argument.format);
       const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE2D,
                                 .image_width = argument.width,
                                 .image_height = argument.height};
@@ -111,16 +111,27 @@ class Bindings {
 
   const Context& context_;
   cl_kernel kernel_;
+  std::map<cl_uint, GuardedBuffer> guards_;
   std::map<cl_uint, Memory> memory_;
   std::vector<Sampler> samplers_;
 };
 
 }  // namespace
 
+void check_range(const Device& device, const Launch& launch) {
+  require_room(device, launch);
+  std::uint64_t work_items = 1;
+  for (const std::size_t size : std::span(launch.global).first(launch.dimensions)) {
+    if (size > most_work_items / work_items) {
+      throw Failure(format("the global size is past the limit of {} work-items", most_work_items));
+    }
+    work_items *= size;
+  }
+}
+
 void execute(const Context& context, cl_program program, const std::string& kernel_name, const Test& test,
              Random random) {
   const Launch& launch = test.launch;
-  require_room(context.device(), launch);
   const Kernel kernel = context.create_kernel(program, kernel_name);
   Bindings bindings(context, kernel.get());
   for (const Argument& input : test.inputs) bindings.bind_input(input, random);
@@ -130,6 +141,7 @@ void execute(const Context& context, cl_program program, const std::string& kern
              launch.offset ? launch.offset->data() : nullptr, launch.global.data(),
              launch.local ? launch.local->data() : nullptr, 0, nullptr, nullptr);
   context.finish();
+  bindings.check_guards();
 
   std::vector<std::string> faults;
   for (const Argument& output : test.outputs) {

@@ -8,8 +8,6 @@
 namespace cruller::piglit {
 namespace {
 
-constexpr std::uint64_t most_work_items = std::uint64_t{1} << 32;
-
 Sizes parse_sizes(Words& words) {
   Sizes sizes{};
   for (std::size_t& size : sizes) size = words.number("three sizes, each", 0, most_work_items);
@@ -57,16 +55,11 @@ bool parse_flag(const Entry& entry) {
 }
 
 void check_sizes(const Launch& launch, std::size_t line) {
-  std::uint64_t work_items = 1;
   for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
     if (launch.global[axis] == 0 || (launch.local && (*launch.local)[axis] == 0)) {
       throw Malformed(
           line, format("a global or local size is 0 in dimension {} of {}", axis + 1, launch.dimensions));
     }
-    if (launch.global[axis] > most_work_items / work_items) {
-      throw Malformed(line, format("the global size is past the limit of {} work-items", most_work_items));
-    }
-    work_items *= launch.global[axis];
   }
 }
 

@@ -11,6 +11,8 @@
 
 namespace cruller::piglit {
 
+constexpr std::uint64_t most_work_items = std::uint64_t{1} << 32;
+
 using Sizes = std::array<std::size_t, 3>;
 
 /// What `[config]` may set for all tests, and each test for itself.
