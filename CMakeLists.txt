@@ -5,6 +5,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(CRULLER_RUNNERS "Build utest_run and benchmark_run" ${PROJECT_IS_TOP_LEVEL})
+option(CRULLER_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CRULLER_TESTS "Build the tests of the harness itself" OFF)
 option(CRULLER_WERROR "Treat warnings as errors" OFF)
 
@@ -15,11 +16,19 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
                     $<$<BOOL:${CRULLER_WERROR}>:-Werror>)
 
+include(GNUInstallDirs)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}"
+           OUTPUT_VARIABLE data_from_bin)
+string(APPEND data_from_bin /cruller)
+
 include(cmake/CrullerAddSuite.cmake)
 add_subdirectory(src)
 if(CRULLER_RUNNERS)
   add_subdirectory(utests)
   add_subdirectory(benchmark)
+endif()
+if(CRULLER_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 if(CRULLER_TESTS)
   enable_testing()

@@ -14,7 +14,8 @@ target_include_directories(cruller_internal INTERFACE "${CMAKE_CURRENT_SOURCE_DI
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(utest_helper STATIC ${sources})
 add_library(Cruller::utest_helper ALIAS utest_helper)
-set_target_properties(utest_helper PROPERTIES CRULLER_KERNELS "${PROJECT_SOURCE_DIR}/kernels")
+# An installed runner finds its kernels relative to itself, and one in the build tree in the sources.
+set_target_properties(utest_helper PROPERTIES CRULLER_KERNELS "${data_from_bin}/kernels;${PROJECT_SOURCE_DIR}/kernels")
 target_compile_features(utest_helper PUBLIC cxx_std_20)
 target_include_directories(utest_helper PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 set_source_files_properties(runner/options.cpp report/json.cpp PROPERTIES
