@@ -19,6 +19,7 @@
 #include <string>
 #include <vector>
 
+#include "cruller/benchmark.hpp"
 #include "cruller/beignet.hpp"
 #include "cruller/checks.hpp"
 #include "cruller/classic.hpp"

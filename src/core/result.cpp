@@ -35,7 +35,8 @@ Result result_of(const std::exception_ptr& error) {
 Verdict verdict_of(const Result& result) {
   if (result.known) return Verdict::known;
   if (result.flaky) return Verdict::flaky;
-  if (is_failure(result.status)) return Verdict::failure;
+  if (is_failure(result.status) || (result.measurement && result.measurement->regressed()))
+    return Verdict::failure;
   if (result.status == Status::skip) return Verdict::skip;
   return result.listed_as.empty() || result.listed_as == "flaky" ? Verdict::pass : Verdict::unexpected_pass;
 }

@@ -30,9 +30,12 @@ void add_testcase(pugi::xml_node suite, const Run& run, const Result& result) {
   if (fails_run(result)) {
     const std::string rerun = group_of(result.name) == "run" ? "" : "\nrerun: " + rerun_command(run, result);
     pugi::xml_node problem =
-        add_element(testcase, result.status == Status::fail ? "failure" : "error", result.message + rerun);
+        add_element(testcase, result.status <= Status::fail ? "failure" : "error", result.message + rerun);
     set_attribute(problem, "message", headline);
-    set_attribute(problem, "type", result.flaky ? "flaky" : name_of(result.status));
+    set_attribute(problem, "type",
+                  result.flaky         ? "flaky"
+                  : result.measurement ? "regression"
+                                       : name_of(result.status));
   } else if (result.known || result.status == Status::skip) {
     set_attribute(testcase.append_child("skipped"), "message",
                   result.known ? "known failure: " + headline : headline);

@@ -127,7 +127,7 @@ std::string family_line(std::string_view family, std::span<const Result* const> 
 }
 
 std::string summary(const Run& run, bool verbose) {
-  std::string text;
+  std::string text = benchmark_summary(run);
   for (const Verdict verdict : {Verdict::known, Verdict::failure, Verdict::flaky}) {
     if (verdict == Verdict::known && !verbose) continue;
     for (const auto& [key, results] : families_with(run, verdict, verbose))

@@ -47,6 +47,7 @@ std::string label_of(const Result& result) {
     case Verdict::flaky: return label(Colour::red, "FLAKY");
     case Verdict::failure: break;
   }
+  if (result.measurement) return label(Colour::red, "SLOWER");
   return label(Colour::red, result.status == Status::fail    ? "FAIL"
                             : result.status == Status::crash ? "CRASH"
                                                              : "TIMEOUT");

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
+#include "runner/benchmark_compare.hpp"
 #include "runner/catalog.hpp"
 #include "runner/interrupt.hpp"
 #include "runner/live_run.hpp"
@@ -46,6 +47,8 @@ int conclude(const Run& run, const Options& options, std::span<const Case> catal
 }
 
 int merge_files(const Options& options) {
+  if (!options.compare.empty())
+    throw SetupError("--compare may rerun benchmarks, so give it to each shard, not to --merge");
   Run run = merge_shards(options.merge);
   print(format("{} on {}, seed {}\n", count_of(run.results.size(), "result"), describe_device(run.device),
                run.seed));
@@ -60,7 +63,9 @@ int merge_files(const Options& options) {
 }
 
 int run_cases(Options options) {
+  const std::optional<Run> earlier = load_earlier_run(options);
   LiveRun live = run_live(options);
+  if (earlier) compare_with(*earlier, live, options);
   const int code = conclude(live.run, options, live.catalog);
   if (live.error) std::rethrow_exception(live.error);
   return code;

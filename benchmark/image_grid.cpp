@@ -1,0 +1,106 @@
+#include "image_grid.hpp"
+
+#include <bit>
+
+namespace support {
+namespace {
+
+cruller::ImageSize preferred_size(ImageScale scale, std::size_t pixel_bytes) {
+  if (scale == ImageScale::full_hd) return {1920, 1080};
+  if (scale == ImageScale::uhd) return {3840, 2160};
+  if (cruller::slow_device()) return {4096, 4096};  // Which `image_size` shrinks.
+  const std::size_t pixels = cruller::large_bytes() / pixel_bytes;
+  const std::size_t width = std::size_t{1} << (std::bit_width(pixels) / 2);
+  return {width, pixels / width};
+}
+
+bool is_listed(const cl_image_format& wanted, cl_mem_flags access) {
+  cl_uint count = 0;
+  OCL_CALL(clGetSupportedImageFormats, ctx, access, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &count);
+  if (count == 0) return false;
+  std::vector<cl_image_format> formats(count);
+  OCL_CALL(clGetSupportedImageFormats, ctx, access, CL_MEM_OBJECT_IMAGE2D, count, formats.data(), nullptr);
+  return std::any_of(formats.begin(), formats.end(), [&](const cl_image_format& listed) {
+    return std::memcmp(&listed, &wanted, sizeof wanted) == 0;
+  });
+}
+
+}  // namespace
+
+ImageCase::ImageCase(cl_channel_type channel_type, ImageScale scale)
+    : format(*cruller::image::find_format(CL_RGBA, channel_type)) {
+  const auto fitted = cruller::image_size(preferred_size(scale, format.pixel_size), format.pixel_size);
+  width = fitted.width;
+  height = fitted.height;
+}
+
+std::string ImageCase::size() const { return std::to_string(width) + "x" + std::to_string(height); }
+
+std::string ImageCase::options() const {
+  return format.is_integer() ? "-DCOLOR=uint4 -DREAD=read_imageui -DWRITE=write_imageui"
+                             : "-DCOLOR=float4 -DREAD=read_imagef -DWRITE=write_imagef";
+}
+
+cl_mem ImageCase::create(cl_mem_flags access) const {
+  if (!is_listed(format.id, access)) OCL_SKIP("needs the image format " + format.name);
+  const cl_image_desc description{
+      .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
+  cl_mem image = nullptr;
+  OCL_CALL2(clCreateImage, image, ctx, access, &format.id, &description, nullptr);
+  return image;
+}
+
+cruller::Content ImageCase::random_pixels() const {
+  std::uint32_t kept = ~0U;
+  std::uint32_t set = 0;
+  if (format.storage == cruller::Scalar::f32) {
+    kept = float_bits_kept;
+    set = float_bits_set;
+  } else if (format.storage == cruller::Scalar::f16) {  // Two halves in the same range.
+    kept = 0x9fff9fff;
+    set = 0x20002000;
+  }
+  return cruller::content_of(
+      [seed = new_seed(), kept, set](std::uint32_t i) { return (cruller::noise(seed + i) & kept) | set; });
+}
+
+std::vector<cruller::Tiling> image_tilings() {
+  // GPUs store images in tiles, which tall and narrow work-groups often suit best.
+  using Shape = std::pair<std::size_t, std::size_t>;
+  std::vector<cruller::Tiling> tilings;
+  for (const auto& [group_x, group_y] : {Shape{4, 32}, {16, 8}, {4, 64}, {8, 32}, {32, 8}, {64, 4}}) {
+    for (const auto& [item_x, item_y] : {Shape{4, 2}, {2, 2}, {1, 2}, {1, 1}}) {
+      tilings.push_back({group_x, group_y, item_x, item_y});
+    }
+  }
+  return tilings_for({{128, 2, 1, 1}, {16, 4, 4, 2}}, tilings);
+}
+
+bool add_image_benchmarks(const std::string& prefix, double (*body)(const ImageCase&), ImageGrid grid) {
+  using Named = std::pair<const char*, cl_channel_type>;
+  const std::vector<Named> formats = grid.filtered ? std::vector<Named>{{"_unorm8", CL_UNORM_INT8},
+                                                                        {"_unorm16", CL_UNORM_INT16},
+                                                                        {"_half", CL_HALF_FLOAT},
+                                                                        {"_float", CL_FLOAT}}
+                                                   : std::vector<Named>{{"_uchar", CL_UNSIGNED_INT8},
+                                                                        {"_ushort", CL_UNSIGNED_INT16},
+                                                                        {"_uint", CL_UNSIGNED_INT32},
+                                                                        {"_half", CL_HALF_FLOAT},
+                                                                        {"_float", CL_FLOAT}};
+
+  using Scale = std::pair<const char*, ImageScale>;
+  for (const Scale& scale :
+       {Scale{"", ImageScale::full_hd}, {"_4k", ImageScale::uhd}, {"_large", ImageScale::large}}) {
+    for (const Named& format : formats) {
+      const bool usual = scale.second == ImageScale::full_hd ||
+                         (grid.all_usual ? format.second != CL_HALF_FLOAT && format.second != CL_FLOAT
+                                         : format.second == CL_FLOAT);
+      cruller::add_benchmark(
+          prefix + format.first + scale.first, [=] { return body(ImageCase(format.second, scale.second)); },
+          "GB/s", usual_if(usual));
+    }
+  }
+  return true;
+}
+
+}  // namespace support

@@ -1,0 +1,28 @@
+// What the built-in benchmarks share.
+#pragma once
+
+#include "utest_helper.hpp"
+
+namespace support {
+
+/// Unlike `OCL_CREATE_BUFFER`, with no guards and no first content: a gibibyte of those would take longer
+/// than the measurement, and `measure` poisons the output itself.
+cl_mem plain_buffer(cl_mem_flags flags, std::size_t bytes);
+
+/// A seed for `cruller::noise_from`, from the run's seed and the benchmark's name.
+cl_uint new_seed();
+
+/// The tilings that are worth a trial. A CPU driver compiles each one anew and gains little, so it gets few.
+std::vector<cruller::Tiling> tilings_for(std::vector<cruller::Tiling> cpu,
+                                         std::vector<cruller::Tiling> others);
+
+/// The wrapping sum of some words of a content.
+std::uint32_t sum_of(const cruller::Content& content, std::size_t first, std::size_t count);
+/// The first words of a buffer.
+std::vector<std::uint32_t> read_words(cl_mem buffer, std::size_t count);
+/// Fails unless the sums that the last launch's work-items wrote add up to `expected`.
+void assert_total(cl_mem sums, std::uint32_t expected);
+
+cruller::Selection usual_if(bool usual);
+
+}  // namespace support

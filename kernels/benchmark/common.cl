@@ -1,0 +1,35 @@
+// What the benchmark kernels share.
+
+#define PASTE_(a, b) a##b
+#define PASTE(a, b) PASTE_(a, b)
+
+// With -DLANES=n, VECTOR(uint) is uintn and VECTOR(convert_int) is convert_intn.
+#if !defined(LANES) || LANES == 1
+#define VECTOR(name) name
+#else
+#define VECTOR(name) PASTE(name, LANES)
+#endif
+
+// Each launch adds one, so the host can tell that the driver ran them all.
+void count_launch(global uint* launches) {
+  if (get_group_id(0) == 0 && get_group_id(1) == 0) {
+    if (get_local_id(0) == 0 && get_local_id(1) == 0) *launches += 1;
+  }
+}
+
+// Well-mixed bits for each number, as cruller::noise gives them on the host.
+#define DEFINE_NOISE(name, type)                  \
+  type name(type number) {                        \
+    type bits = number * 0x9e3779b1u;             \
+    bits = (bits ^ (bits >> 15)) * 0x85ebca6bu;   \
+    return bits ^ (bits >> 13);                   \
+  }
+DEFINE_NOISE(noise, uint)
+
+// For each of a work-item's ITEM_X by ITEM_Y elements.
+#define FOR_EACH_ELEMENT(i) _Pragma("unroll") for (int i = 0; i < ITEM_X * ITEM_Y; ++i)
+
+// A work-item's elements lie a work-group apart, so that neighbouring work-items touch neighbouring elements.
+#define ELEMENT_X(i) ((get_group_id(0) * ITEM_X + (i) % ITEM_X) * get_local_size(0) + get_local_id(0))
+#define ELEMENT_Y(i) ((get_group_id(1) * ITEM_Y + (i) / ITEM_X) * get_local_size(1) + get_local_id(1))
+#define PIXEL(i) ((int2)((int)ELEMENT_X(i), (int)ELEMENT_Y(i)))

@@ -1,0 +1,16 @@
+// The reports that only benchmarks have.
+#pragma once
+
+#include <string>
+
+#include "core/run.hpp"
+
+namespace cruller {
+
+/// A row for each benchmark, as RFC 4180 has it.
+std::string benchmark_csv(const Run& run);
+
+/// One page that needs no script and no other file.
+std::string benchmark_html(const Run& run);
+
+}  // namespace cruller
