@@ -106,6 +106,22 @@ WORD_KERNEL(sparse_switch) {
   }
 }
 
+#ifdef HAS_INT64
+// Some labels share their lower half, and some their upper.
+WORD_KERNEL(long_switch) {
+  switch (upsample(as_int(a), b)) {
+    case 0: return 1;
+    case 1: return 2;
+    case 0x100000000L: return 3;
+    case 0xffffffffL: return 4;
+    case -1: return 5;
+    case LONG_MIN: return 6;
+    case LONG_MAX: return 7;
+    default: return 0;
+  }
+}
+#endif
+
 WORD_KERNEL(fall_through) {
   switch (a & 7) {
     case 5: b = fold(b, 1);

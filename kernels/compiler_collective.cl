@@ -15,7 +15,7 @@
 #define TEAM_IN_GROUP 0
 #define LANE get_local_linear_id()
 #define TEAM_SIZE (get_local_size(0) * get_local_size(1) * get_local_size(2))
-#define MAX_TEAM_SIZE TEAM_SIZE
+#define MAX_TEAM_SIZE (get_enqueued_local_size(0) * get_enqueued_local_size(1) * get_enqueued_local_size(2))
 #endif
 
 // Three inputs and three results for each work-item. How sub-groups are formed is the driver's choice, so
@@ -33,14 +33,17 @@
 // Replaces a result that the specification leaves open.
 uint known_if(bool known, uint value) { return known ? value : 0; }
 
-// Each extension is built apart, so that a fault in one cannot fail the others.
-#if defined(TYPED)
+// Each section is built apart, so that a fault in one cannot fail the others.
+#if defined(ARITHMETIC)
 
 TEAM_KERNEL(reduce, TEAM(_reduce_add)(a), TEAM(_reduce_min)(b), TEAM(_reduce_max)(c))
 TEAM_KERNEL(scan_inclusive, TEAM(_scan_inclusive_add)(a), TEAM(_scan_inclusive_min)(b),
             TEAM(_scan_inclusive_max)(c))
 TEAM_KERNEL(scan_exclusive, TEAM(_scan_exclusive_add)(a), TEAM(_scan_exclusive_min)(b),
             TEAM(_scan_exclusive_max)(c))
+
+#elif defined(BROADCAST)
+
 TEAM_KERNEL(broadcast, TEAM(_broadcast)(a, 0), TEAM(_broadcast)(b, TEAM_SIZE - 1),
             TEAM(_broadcast)(c, get_group_id(0) % TEAM_SIZE))
 
@@ -57,7 +60,8 @@ TEAM_KERNEL(in_loop, sums_in_loop(a), b, c)
 
 #ifdef SUB_GROUPS
 uint from_next_lane(local uint* shared, uint value) {
-  local uint* ours = shared + get_sub_group_id() * MAX_TEAM_SIZE;
+  const bool is_last = get_sub_group_id() == get_num_sub_groups() - 1;
+  local uint* ours = shared + (is_last ? get_local_size(0) - TEAM_SIZE : get_sub_group_id() * TEAM_SIZE);
   ours[LANE] = value;
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   return ours[(LANE + 1) % TEAM_SIZE];

@@ -17,20 +17,12 @@ GROUP_KERNEL(load_and_store) {
   out[get_global_id(0)] = fold(fold(own, shared[get_local_id(0)]), out[get_global_id(0)]);
 }
 
+// Whether a pointer into one space can be cast to another is open, so only its own space is asked for.
 GROUP_KERNEL(to_named_space) {
   THREE_SPACES;
   uint* chosen = spaces[value % 3];
-  private uint* in_private = to_private(chosen);
-  local uint* in_local = to_local(chosen);
-  global uint* in_global = to_global(chosen);
-  out[get_global_id(0)] = value % 3 == 0 ? (in_private ? *in_private : 0)
-                          : value % 3 == 1 ? (in_local ? *in_local : 0) : (in_global ? *in_global : 0);
-}
-
-GROUP_KERNEL(to_other_space) {
-  THREE_SPACES;
-  uint* chosen = spaces[value % 3];
-  out[get_global_id(0)] = (to_private(chosen) != NULL) + 2 * (to_local(chosen) != NULL) + 4 * (to_global(chosen) != NULL);
+  uint* named = value % 3 == 0 ? (uint*)to_private(chosen) : value % 3 == 1 ? (uint*)to_local(chosen) : (uint*)to_global(chosen);
+  out[get_global_id(0)] = named ? *named : 0;
 }
 
 GROUP_KERNEL(explicit_casts) {

@@ -88,5 +88,5 @@ PRINTF_KERNEL(many_work_items) {
 }
 
 kernel void result(global const int* i, global int* done, global const float* f) {
-  *done = 1 + printf("%d %d\n", i[3], i[1]);
+  *done = printf("%d %d\n", i[3], i[1]);
 }

@@ -94,6 +94,20 @@ static void compiler_branch_sparse_switch() {
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_sparse_switch);
 
+static void compiler_branch_long_switch() {
+  OCL_REQUIRE(cruller::Scalar::i64);
+  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "long_switch");
+  check_each([](Word a, Word b) {
+    constexpr Word halves[7][2] = {{0, 0},     {0, 1},          {1, 0},           {0, ~0U},
+                                   {~0U, ~0U}, {0x80000000, 0}, {0x7fffffff, ~0U}};
+    for (Word label = 0; label < 7; ++label) {
+      if (a == halves[label][0] && b == halves[label][1]) return label + 1;
+    }
+    return 0U;
+  });
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_branch_long_switch);
+
 static void compiler_branch_fall_through() {
   OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "fall_through");
   check_each([](Word a, Word b) {

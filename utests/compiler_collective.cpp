@@ -28,7 +28,7 @@ struct Team {
 struct Collective {
   const char* kernel;
   Triple (*reference)(const Team& team, Word lane);
-  const char* section = "TYPED";  ///< Of the kernel file.
+  const char* section = "ARITHMETIC";  ///< Of the kernel file.
   const char* extension = nullptr;
 };
 
@@ -107,7 +107,8 @@ constexpr Collective typed_collectives[] = {
     {"broadcast",
      [](const Team& team, Word) {
        return Triple{team.lanes.front()[0], team.lanes.back()[1], team.lanes[team.group % team.size()][2]};
-     }},
+     },
+     "BROADCAST"},
 };
 
 constexpr Collective untyped_collectives[] = {{"vote", votes, "CORE"}, {"in_loop", sums_in_loop, "CORE"}};
@@ -208,8 +209,9 @@ std::map<Word, std::vector<std::size_t>> teams_of(const std::vector<Place>& plac
     OCL_ASSERTM(std::count(members.begin(), members.end(), places.size()) == 0,
                 "a team has fewer work-items than its size says");
     OCL_ASSERTM((team & 0xffff) == 0 || teams.contains(team - 1), "the sub-group ids have a gap");
-    OCL_ASSERTM(members.size() == places[0].max_size || !teams.contains(team + 1),
-                "a sub-group other than the last is smaller than the maximum size");
+    const std::size_t usual_size = teams.at(team & ~0xffffU).size();
+    OCL_ASSERTM(teams.contains(team + 1) ? members.size() == usual_size : members.size() <= usual_size,
+                "only the last sub-group may differ in size, and only by being smaller");
   }
   return teams;
 }
@@ -224,12 +226,24 @@ std::string collective_options(const Collective& test, bool sub_groups, Scalar t
   return define_type(type) + " -D" + test.section + (sub_groups ? " -DSUB_GROUPS " : " ") + modern_language();
 }
 
-void check_collective(const Collective& test, bool sub_groups, Scalar type, Shape shape) {
-  constexpr std::size_t groups = 4;
+enum class Layout { line, block, non_uniform };
+
+std::string describe_wrong(const Team& team, Word lane, std::size_t call, cl_ulong got, Exact expected) {
+  const cl_ulong right = load_bits(team.type, packed(team.type, {bits_of(team.type, expected)}).data(), 0);
+  return "result " + std::to_string(call + 1) + " of lane " + std::to_string(lane) + " of " +
+         std::to_string(team.size()) + " in group " + std::to_string(team.group) + " is " +
+         describe(team.type, got) + ", expected " + describe(team.type, right);
+}
+
+void check_collective(const Collective& test, bool sub_groups, Scalar type, Layout layout) {
   OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_collective", test.kernel,
                                  collective_options(test, sub_groups, type));
   if (is_float(type) && test.reference == combined) require_infinity_and_nan();
-  const std::size_t count = set_range({groups, 1, 1}, shape);
+  std::size_t count = layout == Layout::block ? set_range({4, 1, 1}, {8, 3, 4}) : set_groups(4);
+  if (layout == Layout::non_uniform) {
+    require_non_uniform_groups();
+    count = globals[0] -= locals[0] / 3;
+  }
   std::vector<cl_ulong> in;
   for (std::size_t i = 0; i < 3 * count; ++i) {
     in.push_back(test.reference == votes ? random_predicate(i / 3, i % 3) : random_input(type, i % 3));
@@ -238,8 +252,9 @@ void check_collective(const Collective& test, bool sub_groups, Scalar type, Shap
   OCL_CREATE_BUFFER_FROM(buf[0], packed(type, in));
   OCL_CREATE_BUFFER_FROM(buf[1], cruller::random_bits<cl_uchar>(in.size() * size_of(type)));
   OCL_CREATE_BUFFER_FROM(buf[2], Words(4 * count, ~0U));
-  OCL_SET_ARGS(buf[0], buf[1], buf[2], cruller::LocalBytes{count / groups * size_of(type)});
-  OCL_NDRANGE(shape[2] > 1 ? 3 : 1);
+  OCL_SET_ARGS(buf[0], buf[1], buf[2],
+               cruller::LocalBytes{locals[0] * locals[1] * locals[2] * size_of(type)});
+  OCL_NDRANGE(layout == Layout::block ? 3 : 1);
   const auto out = cruller::read_buffer<cl_uchar>(buf[1]);
   const auto places = cruller::read_buffer<Place>(buf[2]);
 
@@ -256,27 +271,21 @@ void check_collective(const Collective& test, bool sub_groups, Scalar type, Shap
       const Triple expected = test.reference(team, lane);
       for (std::size_t call = 0; call < 3; ++call) {
         const cl_ulong got = load_bits(type, out.data(), 3 * members[lane] + call);
-        if (value_of(type, got) == expected[call]) continue;
-        const cl_ulong right = load_bits(type, packed(type, {bits_of(type, expected[call])}).data(), 0);
-        const std::string message = "call " + std::to_string(call + 1) + " of kernel " + test.kernel +
-                                    ", lane " + std::to_string(lane) + " of " + std::to_string(team.size()) +
-                                    " in group " + std::to_string(group) + ": got " + describe(type, got) +
-                                    ", expected " + describe(type, right);
-        OCL_ASSERTM(false, message.c_str());
+        OCL_ASSERTM(value_of(type, got) == expected[call],
+                    describe_wrong(team, lane, call, got, expected[call]).c_str());
       }
     }
   }
 }
 
 const bool collectives_added = [] {
-  constexpr Shape line{usual_group_size, 1, 1};
-  constexpr Shape block{8, 3, 4};
+  using enum Layout;
   const auto add = [](const Collective& test, bool sub_groups, std::string_view detail, Scalar type,
-                      Shape shape) {
+                      Layout layout) {
     std::string name =
         test_name({"compiler_collective", sub_groups ? "sub_group" : "work_group", test.kernel});
     if (!detail.empty()) name = test_name({name, detail});
-    cruller::add_test(name, [=] { check_collective(test, sub_groups, type, shape); });
+    cruller::add_test(name, [=] { check_collective(test, sub_groups, type, layout); });
   };
   for (const bool sub_groups : {false, true}) {
     using enum Scalar;
@@ -284,6 +293,7 @@ const bool collectives_added = [] {
       for (const Collective& test : typed_collectives) add(test, sub_groups, name_of(type), type, line);
     }
     add(typed_collectives[1], sub_groups, "3d", u32, block);
+    add(typed_collectives[1], sub_groups, "non_uniform", u32, non_uniform);
     for (const Collective& test : untyped_collectives) add(test, sub_groups, "", u32, line);
   }
   add(broadcast_by_coordinates, false, "", Scalar::u32, block);

@@ -32,14 +32,6 @@ static void compiler_generic_to_named_space() {
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_generic_to_named_space);
 
-static void compiler_generic_to_other_space() {
-  create_generic_kernel("to_other_space");
-  check_each_group([](Words& values, Word) {
-    for (Word& value : values) value = 1U << value % 3;
-  });
-}
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_to_other_space);
-
 static void compiler_generic_explicit_casts() {
   create_generic_kernel("explicit_casts");
   check_each_group([](Words& values, Word) {

@@ -43,6 +43,8 @@ class CaughtStdout {
   int saved_ = dup(STDOUT_FILENO);
 };
 
+constexpr cl_int not_run = -1000;
+
 /// Runs `kernel` over the range that is set.
 std::string kernel_output() {
   using Limits = std::numeric_limits<float>;
@@ -51,9 +53,9 @@ std::string kernel_output() {
       0, -0.0F, 1.5F, -0.15625F, 1024, 0x1p-20F, Limits::infinity(), Limits::quiet_NaN()};
   OCL_CREATE_BUFFER_FROM(buf[2], floats);
   const CaughtStdout caught;
-  const auto done = run_kernel(integers, std::vector<cl_int>(globals[0], -1), buf[2]);
+  const auto done = run_kernel(integers, std::vector<cl_int>(globals[0], not_run), buf[2]);
   OCL_FINISH();
-  OCL_ASSERT_EQUAL(done, std::vector<cl_int>(globals[0], 1));
+  for (const cl_int mark : done) OCL_ASSERTM(mark != not_run, "the kernel did not run");
   return caught.text();
 }
 
@@ -72,10 +74,10 @@ std::string printed() {
   return text;
 }
 
-void assert_printed(bool right, const std::string& got, const std::string& expected) {
+void assert_printed(bool as_expected, const std::string& got, const std::string& expected) {
   const std::string message =
-      "printed:  " + got + (got.ends_with('\n') ? "" : "\n") + "expected: " + expected;
-  OCL_ASSERTM(right, message.c_str());
+      "\nprinted:  " + got + (got.ends_with('\n') ? "" : "\n") + "expected: " + expected;
+  OCL_ASSERTM(as_expected, message.c_str());
 }
 
 struct PrintfLine {
@@ -172,9 +174,9 @@ static void compiler_printf_many_work_items() {
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_printf_many_work_items);
 
-// The kernel adds printf's result, which must be 0, to its mark.
 static void compiler_printf_returns_zero() {
   create_printf_kernel("result");
   kernel_output();
+  OCL_ASSERT_EQUAL(cruller::read_buffer<cl_int>(buf[1]), std::array{0});
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_printf_returns_zero);

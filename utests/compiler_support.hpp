@@ -98,6 +98,15 @@ inline void skip_if_built_with(const std::string& option) {
   if (options.find(option) != std::string::npos) OCL_SKIP("undefined with " + option);
 }
 
+/// Call it once `kernel` is built in the modern language.
+inline void require_non_uniform_groups() {
+  if (cruller::test_device().version >= 300 &&
+      !device_info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)) {
+    OCL_SKIP("needs non-uniform work-groups");
+  }
+  skip_if_built_with("-cl-uniform-work-group-size");
+}
+
 inline void require_infinity_and_nan() {
   if ((cruller::test_device().float_config & CL_FP_INF_NAN) == 0) OCL_SKIP("needs CL_FP_INF_NAN");
   skip_if_built_with("-cl-fast-relaxed-math");

@@ -34,6 +34,12 @@ struct Answer {
   const char* function;
   int dimension;  ///< Negative where the function takes none.
   std::size_t value;
+
+  std::string describe_wrong(std::size_t work_item, cl_ulong told) const {
+    return "work-item " + std::to_string(work_item) + ": " + function + "(" +
+           (dimension < 0 ? "" : std::to_string(dimension)) + ") gave " + std::to_string(told) +
+           ", expected " + std::to_string(value);
+  }
 };
 
 /// What one work-item must be told, in the order of the kernel's planes.
@@ -90,24 +96,15 @@ void check_answers(const NdRange& range) {
   for (std::size_t slot = 0; slot < count; ++slot) {
     std::size_t plane = 0;
     for (const Answer& answer : answers_for(range, slot)) {
-      const cl_ulong value = got(plane++, slot);
-      if (value == answer.value) continue;
-      const std::string message = "work-item " + std::to_string(slot) + ": " + answer.function + "(" +
-                                  (answer.dimension < 0 ? "" : std::to_string(answer.dimension)) + ") gave " +
-                                  std::to_string(value) + ", expected " + std::to_string(answer.value);
-      OCL_ASSERTM(false, message.c_str());
+      const cl_ulong told = got(plane++, slot);
+      OCL_ASSERTM(told == answer.value, answer.describe_wrong(slot, told).c_str());
     }
   }
 }
 
 void create_non_uniform_kernel(const char* name) {
-  const std::string language = modern_language();
-  if (cruller::test_device().version >= 300 &&
-      !device_info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)) {
-    OCL_SKIP("needs non-uniform work-groups");
-  }
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_work_item", name, language);
-  skip_if_built_with("-cl-uniform-work-group-size");
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_work_item", name, modern_language());
+  require_non_uniform_groups();
 }
 
 void check_plain_range(const NdRange& range) {
