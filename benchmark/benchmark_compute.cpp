@@ -10,7 +10,7 @@ using cruller::Scalar;
 using Words = std::vector<std::uint32_t>;
 
 // These are also in kernels/benchmark/compute.cl.
-constexpr std::size_t starts = 64;  // Work-item i starts at place i % starts.
+constexpr std::size_t group_size = 128;  // Each work-item of a group starts at a place of its own.
 constexpr std::size_t mad_chains = 8;
 constexpr std::size_t mad_steps = 1024;
 constexpr std::size_t table_words = 4096;
@@ -48,20 +48,17 @@ double measure_sums(const Summing& summing) {
                                             .options = summing.options + " -DLANES=" + std::to_string(lanes),
                                             .width = summing.items(lanes),
                                             .set_arguments = summing.set_arguments};
-    for (const cruller::Variant& variant :
-         cruller::tiled(tiled_kernel, support::tilings_for({{256}}, {{256}, {128}}))) {
-      variants.emplace_back([&chosen, variant, lanes] {
-        chosen = lanes;
-        variant();
-        return "group " + std::to_string(locals[0]) + ", lanes " + std::to_string(lanes);
-      });
-    }
+    variants.emplace_back([&chosen, lanes, variant = cruller::tiled(tiled_kernel, {{group_size}}).front()] {
+      chosen = lanes;
+      variant();
+      return "group " + std::to_string(locals[0]) + ", lanes " + std::to_string(lanes);
+    });
   }
   const auto verify = [&] {
-    std::array<std::uint32_t, starts> sums{};
-    for (std::size_t start = 0; start < starts; ++start) sums[start] = summing.expected(start, chosen);
+    Words sums(locals[0]);
+    for (std::size_t start = 0; start < sums.size(); ++start) sums[start] = summing.expected(start, chosen);
     cruller::assert_content(support::read_words(buf[0], globals[0]),
-                            cruller::content_of([sums](std::uint32_t i) { return sums[i % starts]; }));
+                            cruller::content_of([&](std::uint32_t i) { return sums[i % sums.size()]; }));
   };
   return cruller::measure({.work = summing.work,
                            .output = buf[0],

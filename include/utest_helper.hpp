@@ -19,8 +19,8 @@
 #include <string>
 #include <vector>
 
-#include "cruller/benchmark.hpp"
 #include "cruller/beignet.hpp"
+#include "cruller/benchmark.hpp"
 #include "cruller/checks.hpp"
 #include "cruller/classic.hpp"
 #include "cruller/watched_calls.hpp"

@@ -1,8 +1,7 @@
 // Kernels that global memory does not limit. Each work-item writes one sum, which the host checks.
 #include "vectors.cl"
 
-#define STARTS 64
-#define START (get_global_id(0) % STARTS)
+#define START get_local_id(0)  // At most 128 work-items make a group.
 
 #ifdef TYPE
 
@@ -51,7 +50,7 @@ kernel void multiply_add(global uint* sums, uint factor, uint term, global uint*
 
 kernel void sum_local(global uint* sums, global const Vector* table, global uint* launches) {
   local Vector copy[TABLE];
-  for (size_t i = get_local_id(0); i < WINDOW + STARTS; i += get_local_size(0)) copy[i] = table[i];
+  for (size_t i = get_local_id(0); i < WINDOW + get_local_size(0); i += get_local_size(0)) copy[i] = table[i];
   barrier(CLK_LOCAL_MEM_FENCE);
   SUM_OVER_WINDOW(copy, x);
 }
