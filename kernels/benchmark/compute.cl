@@ -2,6 +2,7 @@
 #include "vectors.cl"
 
 #define START get_local_id(0)  // At most 128 work-items make a group.
+#define EACH(i, count) _Pragma("unroll") for (int i = 0; i < count; ++i)
 
 #ifdef TYPE
 
@@ -12,7 +13,6 @@
 #define CHAINS 8  // Independent, so that the latency of one operation is hidden.
 #define STEPS 1024
 #define UNROLLED 32
-#define EACH(i, count) _Pragma("unroll") for (int i = 0; i < count; ++i)
 
 // `factor` and `term` are both 1, but the compiler cannot know.
 kernel void multiply_add(global uint* sums, uint factor, uint term, global uint* launches) {
@@ -38,14 +38,18 @@ kernel void multiply_add(global uint* sums, uint factor, uint term, global uint*
 #define TABLE (4096 / LANES)
 #define WINDOW (2048 / LANES)
 
-// Adds up the bits of `result` for each vector `x` in this work-item's window of the table.
-#define SUM_OVER_WINDOW(table, result)                  \
-  Vector sum = 0;                                       \
-  _Pragma("unroll 16") for (int i = 0; i < WINDOW; ++i) { \
-    const Vector x = table[START + i];                  \
-    sum += VECTOR(as_uint)(result);                     \
-  }                                                     \
-  sums[get_global_id(0)] = sum_of_lanes(sum);           \
+// Adds up the bits of `result` for each vector `x`, at place `at`, in this work-item's window of the table.
+// With a single sum, each addition would wait for the last.
+#define SUM_OVER_WINDOW(table, result)                                          \
+  Vector sum[4] = {0};                                                          \
+  for (int i = 0; i < WINDOW; i += 32) {                                        \
+    EACH(u, 32) {                                                               \
+      const size_t at = START + i + u;                                          \
+      const Vector x = table[at];                                               \
+      sum[u % 4] += VECTOR(as_uint)(result);                                    \
+    }                                                                           \
+  }                                                                             \
+  sums[get_global_id(0)] = sum_of_lanes((sum[0] + sum[1]) + (sum[2] + sum[3])); \
   count_launch(launches)
 
 kernel void sum_local(global uint* sums, global const Vector* table, global uint* launches) {
@@ -80,7 +84,7 @@ BUILT_IN(int2float, VECTOR(convert_float)(VECTOR(as_int)(x)))
 BUILT_IN(float2int, VECTOR(convert_int)(AS_FLOAT(x)))
 BUILT_IN(float2int_sat_rte, PASTE(VECTOR(convert_int), _sat_rte)(AS_FLOAT(x)))
 BUILT_IN(float2uchar_sat, VECTOR(convert_uint)(PASTE(VECTOR(convert_uchar), _sat)(AS_FLOAT(x))))
-BUILT_IN(vload_half, load_halves(table, START + i))
+BUILT_IN(vload_half, load_halves(table, at))
 BUILT_IN(vstore_half, store_halves(AS_FLOAT(x)))
 
 #endif
