@@ -44,19 +44,19 @@ struct Stream {
 
 std::vector<cruller::Tiling> reading() {
   return support::tilings_for(
-      {{256, 0, 16}, {4096, 0, 16}},
+      {{1024, 0, 16, 1, true}, {4096, 0, 16}},
       {{256, 0, 16}, {256, 0, 64}, {128, 0, 64}, {1024, 0, 64}, {1024, 0, 16}, {64, 0, 16}});
 }
 
 std::vector<cruller::Tiling> writing() {
-  return support::tilings_for({{1024, 0, 1}, {1024, 0, 4}}, {{256, 0, 1},
-                                                             {256, 0, 2},
-                                                             {256, 0, 4},
-                                                             {128, 0, 1},
-                                                             {128, 0, 2},
-                                                             {128, 0, 4},
-                                                             {1024, 0, 1},
-                                                             {64, 0, 4}});
+  return support::tilings_for({{1024, 0, 1}, {1024, 0, 4, 1, true}}, {{256, 0, 1},
+                                                                      {256, 0, 2},
+                                                                      {256, 0, 4},
+                                                                      {128, 0, 1},
+                                                                      {128, 0, 2},
+                                                                      {128, 0, 4},
+                                                                      {1024, 0, 1},
+                                                                      {64, 0, 4}});
 }
 
 void create_input(cl_mem& slot, std::size_t bytes, const cruller::Content& content) {
@@ -64,22 +64,14 @@ void create_input(cl_mem& slot, std::size_t bytes, const cruller::Content& conte
   cruller::upload(slot, content);
 }
 
-/// Reads the first `set` bytes of buf[0] over and over, and writes sums to buf[1].
-cruller::Workload read_workload(const Stream& stream, const cruller::Content& content, std::size_t set,
-                                const std::vector<cruller::Tiling>& tilings) {
-  const auto mask = static_cast<cl_uint>(set / word / stream.lanes - 1);
-  const auto repeats = static_cast<std::uint32_t>(stream.bytes() / set);
-  return stream.workload(
-      "read_buffer", tilings, bytes_moved(stream.bytes(), "bytes read"), buf[1],
-      [mask] { OCL_SET_ARGS(buf[0], buf[1], mask, launch_counter()); },
-      [=] { support::assert_total(buf[1], repeats * support::sum_of(content, 0, set / word)); });
-}
-
 double read_buffer(const Stream& stream) {
   const cruller::Content content = cruller::noise_from(support::new_seed());
   create_input(buf[0], stream.bytes(), content);
   buf[1] = stream.create_sums();
-  return cruller::measure(read_workload(stream, content, stream.bytes(), reading()));
+  return cruller::measure(stream.workload(
+      "read_buffer", reading(), bytes_moved(stream.bytes(), "bytes read"), buf[1],
+      [] { OCL_SET_ARGS(buf[0], buf[1], launch_counter()); },
+      [&] { support::assert_total(buf[1], support::sum_of(content, 0, stream.words())); }));
 }
 
 double write_buffer(const Stream& stream) {
@@ -165,8 +157,14 @@ double benchmark_working_set() {
   const auto tilings = support::tilings_for({{256, 0, 16}}, {{256, 0, 16}, {256, 0, 64}});
   std::vector<std::size_t> sizes;
   for (std::size_t set = 16 << 10; set <= stream.bytes(); set *= 2) sizes.push_back(set);
-  return cruller::measure_curve(
-      sizes, [&](std::size_t set) { return read_workload(stream, content, set, tilings); });
+  return cruller::measure_curve(sizes, [&](std::size_t set) {
+    const auto mask = static_cast<cl_uint>(set / word / stream.lanes - 1);
+    const auto repeats = static_cast<std::uint32_t>(stream.bytes() / set);
+    return stream.workload(
+        "read_working_set", tilings, bytes_moved(stream.bytes(), "bytes read"), buf[1],
+        [mask] { OCL_SET_ARGS(buf[0], buf[1], mask, launch_counter()); },
+        [=] { support::assert_total(buf[1], repeats * support::sum_of(content, 0, set / word)); });
+  });
 }
 
 const bool streams = [] {

@@ -73,7 +73,7 @@ std::vector<cruller::Tiling> image_tilings() {
       tilings.push_back({group_x, group_y, item_x, item_y});
     }
   }
-  return tilings_for({{128, 2, 1, 1}, {16, 4, 4, 2}}, tilings);
+  return tilings_for({{128, 2, 1, 1}, {128, 1, 1, 8}}, tilings);
 }
 
 bool add_image_benchmarks(const std::string& prefix, double (*body)(const ImageCase&), ImageGrid grid) {

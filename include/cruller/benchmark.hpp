@@ -67,6 +67,7 @@ struct Tiling {
   std::size_t group_y = 0;
   std::size_t item_x = 1;  ///< The elements of each work-item: `ITEM_X` and `ITEM_Y` in the kernel.
   std::size_t item_y = 1;
+  bool spread = false;  ///< In 1-D they lie a whole launch apart, not a work-group. Defines `SPREAD`.
 };
 
 /// A kernel that works under any tiling. In 2-D it must skip the elements past the edges.

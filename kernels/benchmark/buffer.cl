@@ -1,9 +1,17 @@
 // Streams through global memory in vectors of LANES uints, ITEM_X for each work-item.
 #include "vectors.cl"
 
-// Reads the first `mask` + 1 vectors, over and over if the launch is larger. A work-group must fit in them.
-kernel void read_buffer(global const Vector* restrict in, global uint* restrict sums, uint mask,
+kernel void read_buffer(global const Vector* restrict in, global uint* restrict sums,
                         global uint* restrict launches) {
+  Vector sum = 0;
+  FOR_EACH_ELEMENT(i) sum += in[ELEMENT_X(i)];
+  sums[get_global_id(0)] = sum_of_lanes(sum);
+  count_launch(launches);
+}
+
+// Reads the first `mask` + 1 vectors over and over. A work-group must fit in them.
+kernel void read_working_set(global const Vector* restrict in, global uint* restrict sums, uint mask,
+                             global uint* restrict launches) {
   Vector sum = 0;
   FOR_EACH_ELEMENT(i) sum += in[((ELEMENT_X(i) - get_local_id(0)) & mask) + get_local_id(0)];
   sums[get_global_id(0)] = sum_of_lanes(sum);

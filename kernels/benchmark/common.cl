@@ -30,6 +30,10 @@ DEFINE_NOISE(noise, uint)
 #define FOR_EACH_ELEMENT(i) _Pragma("unroll") for (int i = 0; i < ITEM_X * ITEM_Y; ++i)
 
 // A work-item's elements lie a work-group apart, so that neighbouring work-items touch neighbouring elements.
+#ifdef SPREAD  // Or a launch apart: a CPU fetches several distant streams faster than one.
+#define ELEMENT_X(i) ((i) * get_global_size(0) + get_global_id(0))
+#else
 #define ELEMENT_X(i) ((get_group_id(0) * ITEM_X + (i) % ITEM_X) * get_local_size(0) + get_local_id(0))
+#endif
 #define ELEMENT_Y(i) ((get_group_id(1) * ITEM_Y + (i) / ITEM_X) * get_local_size(1) + get_local_id(1))
 #define PIXEL(i) ((int2)((int)ELEMENT_X(i), (int)ELEMENT_Y(i)))

@@ -15,9 +15,9 @@ std::size_t divide_up(std::size_t count, std::size_t step) { return (count + ste
 /// Builds the kernel and sets the launch up. Says how, or nothing if the tiling does not divide a 1-D range.
 std::string use_tiling(const TiledKernel& tiled_kernel, Tiling tiling) {
   const Device& facts = helper::context().device();
-  helper::create_kernel(
-      tiled_kernel.file + ".cl", tiled_kernel.name,
-      format("{} -DITEM_X={} -DITEM_Y={}", tiled_kernel.options, tiling.item_x, tiling.item_y));
+  helper::create_kernel(tiled_kernel.file + ".cl", tiled_kernel.name,
+                        format("{} -DITEM_X={} -DITEM_Y={}{}", tiled_kernel.options, tiling.item_x,
+                               tiling.item_y, tiling.spread ? " -DSPREAD" : ""));
   const auto limit = query<std::size_t>(clGetKernelWorkGroupInfo, kernel, facts.id,
                                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
   const bool flat = tiling.group_y == 0;
@@ -32,7 +32,7 @@ std::string use_tiling(const TiledKernel& tiled_kernel, Tiling tiling) {
   globals[0] = divide_up(tiled_kernel.width, x * tiling.item_x) * x;
   globals[1] = divide_up(tiled_kernel.height, y * tiling.item_y) * y;
   if (tiled_kernel.set_arguments) tiled_kernel.set_arguments();
-  return flat ? format("group {}, item {}", x, tiling.item_x)
+  return flat ? format("group {}, item {}{}", x, tiling.item_x, tiling.spread ? " spread" : "")
               : format("group {}x{}, item {}x{}", x, y, tiling.item_x, tiling.item_y);
 }
 
