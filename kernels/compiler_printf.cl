@@ -88,5 +88,5 @@ PRINTF_KERNEL(many_work_items) {
 }
 
 kernel void result(global const int* i, global int* done, global const float* f) {
-  *done = printf("%d %d\n", i[3], i[1]);
+  done[get_global_id(0)] = printf("%d\n", i[get_global_id(0)]) | printf("text\n");
 }
