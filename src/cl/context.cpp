@@ -45,6 +45,7 @@ Program Context::create_program(std::string_view source) const {
 Program Context::build(std::string_view source, std::string_view options) const {
   Program program = create_program(source);
   const std::string all = full_options(options);
+  if (before_build) before_build(source, all);
   const cl_int status = clBuildProgram(program.get(), 1, &device_.id, all.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
     throw BuildError("clBuildProgram", status,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <list>
 #include <span>
 #include <string>
@@ -48,6 +49,9 @@ class Context {
   void read(cl_mem buffer, std::size_t offset, std::size_t bytes, void* host) const;
   void write(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* host) const;
   void finish() const;
+
+  /// If set, hears of each source and its full options before the driver builds them.
+  std::function<void(std::string_view source, std::string_view options)> before_build;
 
  private:
   struct CachedProgram {

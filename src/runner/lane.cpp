@@ -58,6 +58,10 @@ void Lane::run(Batch batch) {
     } else if (!rerun_suspects(attempt.suspects, attempt.suspects.size() == 1 ? strikes_ + 1 : 0)) {
       explain(*attempt.trouble, earlier, attempt.suspects);
     }
+    // Packed cases all make the same calls, so the exit after the others speaks for them too.
+    std::copy_if(earlier.begin(), earlier.end(), std::back_inserter(unexited_), [&](const Case& each) {
+      return each.suite->batch_cost(crew_.options.settings) == 0 && !crew_.options.settings.exhaustive;
+    });
     batch = std::move(attempt.untouched);
   }
   if (worker_ && worker_->is_bloated()) close();
@@ -73,23 +77,27 @@ bool Lane::rerun_suspects(const Batch& suspects, int strikes) {
 }
 
 void Lane::close() {
-  if (!worker_) return;
-  const std::optional<Trouble> trouble = std::exchange(worker_, nullptr)->stop();
-  const Batch cases = std::exchange(history_, {});
-  if (trouble) {
-    met_trouble_ = true;
-    if (crew_.bad_exits < bad_exits_searched) {
-      if (!trouble->killed && trial({}) && trial({})) {
-        if (crew_.bad_exits.exchange(bad_exits_searched) < bad_exits_searched) {
-          crew_.observer.incident(
-              {format("{}, even with no case run\n{}", trouble->message, trouble->output)});
-        }
-      } else if (trouble->killed || !pin_bad_exit(cases)) {
-        explain(*trouble, {}, cases);
-      }
-    }
+  if (worker_) {
+    const std::optional<Trouble> trouble = std::exchange(worker_, nullptr)->stop();
+    if (trouble) settle_bad_exit(*trouble, history_);
+    history_.clear();
+  }
+  if (const Batch cases = std::exchange(unexited_, {}); !cases.empty()) {
+    if (const std::optional<Trouble> trouble = trial(cases)) settle_bad_exit(*trouble, cases);
   }
   crew_.observer.working_on(index_, {}, false);
+}
+
+void Lane::settle_bad_exit(const Trouble& trouble, const Batch& cases) {
+  met_trouble_ = true;
+  if (crew_.bad_exits >= bad_exits_searched) return;
+  if (!trouble.killed && trial({}) && trial({})) {
+    if (crew_.bad_exits.exchange(bad_exits_searched) < bad_exits_searched) {
+      crew_.observer.incident({format("{}, even with no case run\n{}", trouble.message, trouble.output)});
+    }
+  } else if (trouble.killed || !pin_bad_exit(cases)) {
+    explain(trouble, {}, cases);
+  }
 }
 
 /// Blames each case after which a worker ends badly, and says whether there was one.

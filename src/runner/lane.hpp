@@ -29,6 +29,7 @@ class Lane {
 
  private:
   bool rerun_suspects(const Batch& suspects, int strikes);
+  void settle_bad_exit(const Trouble& trouble, const Batch& cases);
   bool pin_bad_exit(std::span<const Case> cases);
   void explain(const Trouble& trouble, const Batch& earlier, const Batch& suspects);
   Batch shrink(Batch cases, const Trouble& trouble);
@@ -39,6 +40,7 @@ class Lane {
   std::size_t index_;
   std::unique_ptr<Worker> worker_;
   Batch history_;    ///< What the present worker has finished.
+  Batch unexited_;   ///< Pairs whose worker was lost, so that nobody has seen it exit after them.
   int strikes_ = 0;  ///< How often the cases of this lane have been suspects.
   bool met_trouble_ = false;
 };

@@ -22,6 +22,7 @@ enum class Tag : char {
   advance = 'A',  ///< A fraction.
   finish = 'F',   ///< "POSITION JSON"
   offer = 'O',    ///< The case's name, a newline, and a C program.
+  build = 'S',    ///< While reproducers are asked for: build options, a newline, and the source.
   broken = 'X',   ///< The message of a failure after which the context no longer works.
   done = 'D',     ///< The most memory that the worker has held, in KiB.
 };

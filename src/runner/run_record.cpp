@@ -81,7 +81,7 @@ void RunRecord::advanced(std::size_t lane, double fraction) {
   progress_->advanced(lane, fraction);
 }
 
-void RunRecord::finished(Result result) {
+void RunRecord::finished(Result&& result) {
   expectations_.judge(result);
   const std::scoped_lock lock(mutex_);
   const std::size_t position = positions_.at(result.name);
@@ -91,7 +91,7 @@ void RunRecord::finished(Result result) {
   progress_->finished(cases_[position], *results_[position], first);
 }
 
-void RunRecord::incident(Incident incident) {
+void RunRecord::incident(Incident&& incident) {
   expectations_.judge(incident);
   const std::scoped_lock lock(mutex_);
   if (journal_) journal_->add(incident);

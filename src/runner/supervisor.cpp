@@ -12,7 +12,7 @@ namespace {
 
 class ResultsByName : public Observer {
  public:
-  void finished(Result result) override {
+  void finished(Result&& result) override {
     const std::scoped_lock lock(mutex_);
     results_[result.name] = result;
   }
@@ -25,17 +25,12 @@ class ResultsByName : public Observer {
 
 }  // namespace
 
-void supervise(std::vector<Batch> batches, const Options& options, Observer& observer,
-               std::unique_ptr<Worker> started) {
-  Crew crew{options, observer};
-  std::atomic<std::size_t> next = 0;
+void in_parallel(std::size_t lanes, const std::function<void(std::size_t)>& work) {
   std::mutex mutex;
   std::exception_ptr first_error;
-  const auto work = [&](std::size_t index, std::unique_ptr<Worker> worker) {
+  const auto guarded = [&](std::size_t lane) {
     try {
-      Lane lane(crew, index, std::move(worker));
-      for (std::size_t taken = 0; (taken = next++) < batches.size();) lane.run(std::move(batches[taken]));
-      lane.close();
+      work(lane);
     } catch (...) {
       const std::scoped_lock lock(mutex);
       if (!first_error) first_error = std::current_exception();
@@ -44,11 +39,21 @@ void supervise(std::vector<Batch> batches, const Options& options, Observer& obs
   };
   {
     std::vector<std::jthread> others;
-    for (std::size_t index = 1; index < std::min(options.settings.workers, batches.size()); ++index)
-      others.emplace_back(work, index, nullptr);
-    work(0, std::move(started));
+    for (std::size_t lane = 1; lane < lanes; ++lane) others.emplace_back(guarded, lane);
+    guarded(0);
   }
   if (first_error) std::rethrow_exception(first_error);
+}
+
+void supervise(std::vector<Batch> batches, const Options& options, Observer& observer,
+               std::unique_ptr<Worker> started) {
+  Crew crew{options, observer};
+  std::atomic<std::size_t> next = 0;
+  in_parallel(std::min(options.settings.workers, batches.size()), [&](std::size_t index) {
+    Lane lane(crew, index, index == 0 ? std::move(started) : nullptr);
+    for (std::size_t taken = 0; (taken = next++) < batches.size();) lane.run(std::move(batches[taken]));
+    lane.close();
+  });
 }
 
 std::vector<Result> run_afresh(std::span<const Case> cases, const Options& options) {

@@ -133,6 +133,9 @@ Worker::Attempt Worker::run(std::span<const Case> batch, Observer& observer, std
         case Tag::offer:
           observer.offered(text.substr(0, text.find('\n')), text.substr(text.find('\n') + 1));
           break;
+        case Tag::build:
+          observer.building(text.substr(0, text.find('\n')), text.substr(text.find('\n') + 1));
+          break;
         case Tag::finish: {
           Output output = process_->take_output();
           if (on_oclgrind_ && !output.alarm.empty())

@@ -21,9 +21,10 @@ class Observer {
   virtual void working_on(std::size_t /*lane*/, std::span<const Case> /*cases*/, bool /*waiting*/) {}
   virtual void advanced(std::size_t /*lane*/, double /*fraction*/) {}
   /// A second result for a case replaces the first.
-  virtual void finished(Result /*result*/) {}
-  virtual void offered(const std::string& /*name*/, std::string /*c_program*/) {}
-  virtual void incident(Incident /*incident*/) {}
+  virtual void finished(Result&& /*result*/) {}
+  virtual void offered(const std::string& /*name*/, const std::string& /*c_program*/) {}
+  virtual void building(const std::string& /*options*/, const std::string& /*source*/) {}
+  virtual void incident(Incident&& /*incident*/) {}
 };
 
 /// Why a worker could not go on.

@@ -31,7 +31,9 @@ void send_up(Tag tag, std::string_view text) {
   static std::mutex one_at_a_time;
   const std::scoped_lock lock(one_at_a_time);
   // Without a supervisor there is nothing left to do.
-  if (!write_all(protocol::channel, static_cast<char>(tag) + std::string(text) + '\0')) std::_Exit(1);
+  if (!write_all(protocol::channel,
+                 static_cast<char>(tag) + std::string(text.substr(0, text.find('\0'))) + '\0'))
+    std::_Exit(1);
 }
 
 /// After a bad access some drivers refuse every further call, which would fail sound cases.
@@ -85,9 +87,7 @@ class ChannelRecorder : public Recorder {
   }
 
   void offer(const Case& failing, const std::string& c_program) override {
-    const std::scoped_lock lock(mutex_);
-    send_up(Tag::offer,
-            format("{}\n{}", failing.name, replace_all(c_program, std::string_view("\0", 1), "")));
+    send_up(Tag::offer, failing.name + '\n' + c_program);
   }
 
   bool is_finished(const Case& each) const { return !unfinished_.contains(each.name); }
@@ -159,6 +159,11 @@ int worker_main(const Options& options, const KernelPath& kernels) {
   } catch (const std::exception& error) {
     send_up(Tag::refused, error.what());
     return 2;
+  }
+  if (options.settings.reproducers) {
+    context->before_build = [](std::string_view source, std::string_view build_options) {
+      send_up(Tag::build, format("{}\n{}", replace_all(std::string(build_options), "\n", " "), source));
+    };
   }
   const Device& chosen = context->device();
   send_up(Tag::ready,
