@@ -102,6 +102,17 @@ Run describe_run(Run run, const Options& options, const DeviceIdentity& device, 
 
 }  // namespace
 
+void LiveRun::go_on(const std::function<void()>& step) {
+  try {
+    if (!run.cut_short) step();
+  } catch (const Interrupted&) {
+    run.cut_short = true;
+  } catch (const std::exception&) {
+    run.cut_short = true;
+    error = std::current_exception();
+  }
+}
+
 LiveRun run_live(Options& options) {
   const Stopwatch stopwatch;
   UnderWay under_way;
@@ -126,20 +137,15 @@ LiveRun run_live(Options& options) {
   const Expectations expectations(baseline);
   RunRecord record(std::move(start), under_way, std::move(cases), expectations, options);
 
-  bool stopped = true;
-  try {
+  live.go_on([&] {
     settle_suspects(under_way, record, options);
     for (Batch& batch : batches)
       std::erase_if(batch, [&](const Case& each) { return record.result_of(each.name) != nullptr; });
     std::erase_if(batches, [](const Batch& batch) { return batch.empty(); });
     supervise(std::move(batches), options, record, std::move(first_worker));
     find_flakes(record, options);
-    stopped = false;
-  } catch (const Interrupted&) {
-    // What has been gathered is still reported.
-  } catch (const std::exception&) {
-    live.error = std::current_exception();
-  }
+  });
+  const bool stopped = live.run.cut_short;
   live.run = record.take();
   live.run.cut_short = live.run.cut_short || stopped;
   live.run.seconds += stopwatch.seconds();

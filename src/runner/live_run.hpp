@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <vector>
 
 #include "runner/options.hpp"
@@ -8,6 +9,10 @@
 namespace cruller {
 
 struct LiveRun {
+  /// Takes a further step, unless the run has been cut short. An interrupt or an error in the step cuts
+  /// it short, and what has been gathered is still reported.
+  void go_on(const std::function<void()>& step);
+
   Run run;
   std::vector<Case> catalog;
   std::exception_ptr error;  ///< What cut the run short, if it was no signal.

@@ -5,6 +5,8 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "report/comparison.hpp"
+#include "report/json.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 #include "runner/benchmark_compare.hpp"
@@ -13,6 +15,7 @@
 #include "runner/live_run.hpp"
 #include "runner/merge.hpp"
 #include "runner/reports.hpp"
+#include "runner/reproduce.hpp"
 #include "runner/worker.hpp"
 #include "runner/worker_main.hpp"
 
@@ -66,14 +69,29 @@ int run_cases(Options options) {
   const std::optional<Run> earlier = load_earlier_run(options);
   LiveRun live = run_live(options);
   if (earlier) compare_with(*earlier, live, options);
+  if (!options.repro.empty()) live.go_on([&] { write_reproducers(live.run, live.catalog, options); });
   const int code = conclude(live.run, options, live.catalog);
   if (live.error) std::rethrow_exception(live.error);
   return code;
 }
 
+int compare_files(const Options& options) {
+  std::vector<Run> runs;
+  for (const std::string& file : options.diff.empty() ? options.table : options.diff)
+    runs.push_back(load_run(file));
+  if (options.diff.empty()) {
+    print(driver_table(runs, options.verbose));
+    return all_well;
+  }
+  const Changes changes = describe_changes(runs[0], runs[1], options.verbose);
+  print(changes.text);
+  return changes.worse ? failed : all_well;
+}
+
 int dispatch(const Options& options, const KernelPath& kernels) {
   if (options.worker) return worker_main(options, kernels);
   if (options.list) return list_names(options);
+  if (!options.diff.empty() || !options.table.empty()) return compare_files(options);
   catch_interrupts();
   if (options.list_devices) {
     print(printable(Worker(options).greeting()));

@@ -230,6 +230,10 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, Kind ki
     throw SetupError(
         "--merge, --diff and --table run nothing, so they take no filter, --list, --shard or --repro");
   }
+  if (stored && options.merge.empty() &&
+      !(options.json + options.junit + options.html + options.csv + options.write_baseline).empty()) {
+    throw SetupError("--diff and --table write no report; --merge does, also of a single file");
+  }
   return options;
 }
 

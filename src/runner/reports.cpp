@@ -10,6 +10,7 @@
 #include "core/batches.hpp"
 #include "report/baseline_update.hpp"
 #include "report/benchmark_files.hpp"
+#include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
 #include "report/summary.hpp"
@@ -76,7 +77,7 @@ void write_reports(const Run& run, const Options& options, std::span<const Case>
   write(options.json, [&] { return json_report(run); });
   write(options.junit, [&] { return junit_report(run); });
   write(options.csv, [&] { return benchmark_csv(run); });
-  if (run.benchmarks) write(options.html, [&] { return benchmark_html(run); });
+  write(options.html, [&] { return run.benchmarks ? benchmark_html(run) : html_report(run); });
   write(options.write_baseline,
         [&] { return updated_baseline(baseline_to_update(options, run), run, names_of(catalog)).text(); });
   if (!errors.empty()) throw SetupError(join(errors, "\n"));
