@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, runs the tests and then the image-copy benchmark.
+#   scripts/run.sh [ARG...]    The arguments go to utest_run; --device goes to the benchmark too.
+set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+has_driver || build_packages+=(pocl-opencl-icd)
+install_missing "${build_packages[@]}"
+configure
+compile utest_run benchmark_run
+
+device=()
+benchmark=true
+previous=
+for argument in "$@"; do
+  [[ $previous == --device ]] && device=(--device "$argument")
+  case $argument in
+    --device=*) device=("$argument") ;;
+    -l | -l[ai] | --list | --list-devices | -h | --help | --version | --merge* | --diff* | --table*) benchmark=false ;;
+  esac
+  previous=$argument
+done
+
+code=0
+"$build/utests/utest_run" --baseline "$root/baselines" "$@" || code=$?
+if $benchmark && ((code <= 1)); then
+  echo
+  "$build/benchmark/benchmark_run" "${device[@]}" benchmark_copy_image_{uchar,ushort,uint} || code=$?
+fi
+exit "$code"

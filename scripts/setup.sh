@@ -1,0 +1,48 @@
+# Sourced by the other scripts: installs what is missing, and builds.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-c-headers
+  libcli11-dev libfmt-dev nlohmann-json3-dev libpugixml-dev libstb-dev)
+
+# install_missing PACKAGE...
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get. If the build fails, install its equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "That needs root, and there is no sudo." >&2; exit 2; }
+    as_root=(sudo)
+  fi
+  # An unrelated repository that is down must not stop the installation.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null || exit 2
+}
+
+# Mesa's files do not count: they are often there with no device behind them.
+has_driver() {
+  [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] ||
+    compgen -G '/etc/OpenCL/vendors/*.icd' | grep -qv -e mesa.icd -e rusticl.icd
+}
+
+# configure [CMAKE_ARG...]
+configure() {
+  local generator=()
+  [[ -f $build/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
+  cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING "$@" >&2 || exit 2
+}
+
+# compile [TARGET...]
+compile() {
+  cmake --build "$build" --parallel "$(nproc)" ${1:+--target "$@"} >&2 || exit 2
+}
