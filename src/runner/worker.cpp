@@ -16,8 +16,9 @@ using protocol::Tag;
 
 /// Drivers leak with each program. This leaves room for one more batch below 1 GiB.
 constexpr std::size_t bloated_kibibytes = std::size_t{700} * 1024;
-/// A short `--timeout` is meant for the cases, not for loading a driver on a busy machine.
+/// A short `--timeout` is meant for the cases, not for loading or unloading a driver on a busy machine.
 constexpr double least_seconds_to_start = 10;
+constexpr double least_seconds_to_exit = 2;
 constexpr int starts_tried = 3;
 
 std::string request_for(std::span<const Case> batch) {
@@ -162,7 +163,7 @@ Worker::Attempt Worker::run(std::span<const Case> batch, Observer& observer, std
 
 std::optional<Trouble> Worker::stop() {
   greeting();
-  const Ending ending = process_->end(options_.timeout);
+  const Ending ending = process_->end(std::max(options_.timeout, least_seconds_to_exit));
   return ending.clean() ? std::nullopt : std::optional(trouble_of(ending, " while exiting"));
 }
 

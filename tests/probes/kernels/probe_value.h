@@ -1,0 +1,4 @@
+#pragma once
+#ifndef VALUE
+#define VALUE 7
+#endif

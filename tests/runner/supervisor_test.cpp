@@ -1,0 +1,203 @@
+// Workers that crash, hang or are killed, and runs that are cut short.
+#include <filesystem>
+
+#include "base/text.hpp"
+#include "report/json.hpp"
+#include "runner/output_log.hpp"
+#include "runner/probe.hpp"
+#include "runner/protocol.hpp"
+
+namespace cruller::testing {
+namespace {
+
+/// Whether a process is there, and more than a zombie, even after a moment.
+bool outlives(const std::string& id) {
+  return run_command({"sh", "-c",
+                      "for i in $(seq 50); do grep -qs '^State:.[^Z]' /proc/$0/status || exit 0; sleep 0.1; "
+                      "done; exit 1",
+                      id})
+             .code != 0;
+}
+
+TEST(Supervisor, ACrashCostsOnlyTheGuiltyTest) {
+  const Outcome outcome =
+      probe_run({"-j1", "pass_prints", "crash_segv", "crash_abort", "crash_exit_zero", "packed/first/int0"});
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.with(Status::crash), ElementsAre("crash_segv", "crash_abort", "crash_exit_zero"));
+  EXPECT_EQ(outcome.with(Status::pass).size(), 2U);
+  EXPECT_THAT(outcome["crash_segv"].message, HasSubstr("SIGSEGV"));
+  EXPECT_THAT(outcome["crash_segv"].output, HasSubstr("last words"));
+  EXPECT_THAT(outcome.run.incidents, IsEmpty());
+}
+
+TEST(Supervisor, AHangIsKilledWithItsChildren) {
+  const Outcome outcome = probe_run({"--timeout=1", "pass_prints", "timeout_with_child"});
+  EXPECT_THAT(outcome.with(Status::timeout), ElementsAre("timeout_with_child"));
+  EXPECT_EQ(outcome["pass_prints"].status, Status::pass);
+  for (const std::string& word : split(outcome["timeout_with_child"].output)) {
+    EXPECT_FALSE(word != "child" && outlives(word));
+  }
+}
+
+TEST(Supervisor, TroubleWhileBuildingIsBlamedToo) {
+  const Words cases{"--timeout=1", "pass_fill", "pass_prints"};
+  EXPECT_THAT(probe_run(cases, planted("abort at=clBuildProgram")).with(Status::crash),
+              ElementsAre("pass_fill"));
+  EXPECT_THAT(probe_run(cases, planted("hang at=clBuildProgram")).with(Status::timeout),
+              ElementsAre("pass_fill"));
+}
+
+TEST(Supervisor, TroubleAtExitIsTracedToItsCause) {
+  EXPECT_THAT(probe_run({"-j1", "pass_prints", "crash_at_exit", "packed/first/*"}).with(Status::crash),
+              ElementsAre("crash_at_exit"));
+  EXPECT_THAT(probe_run({"-j1", "--timeout=1", "pass_prints", "timeout_at_exit"}).with(Status::timeout),
+              ElementsAre("timeout_at_exit"));
+}
+
+TEST(Supervisor, ALaterHangDoesNotHideTroubleAtExit) {
+  EXPECT_EQ(probe_run({"-j1", "--timeout=1", "crash_at_exit", "timeout_hang"})["crash_at_exit"].status,
+            Status::crash);
+}
+
+TEST(Supervisor, ADriverThatAlwaysEndsBadlyFailsTheRunAndNoCase) {
+  const Outcome outcome = probe_run({"packed/*"}, planted("crash at=clReleaseContext"));
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_EQ(outcome.with(Status::pass).size(), 60U);
+  EXPECT_EQ(outcome.run.incidents.size(), 1U);
+}
+
+TEST(Supervisor, DelayedDamageIsBlamedOnTheTestThatDidIt) {
+  const Outcome outcome =
+      probe_run({"-j1", "pass_prints", "skip_*", "crash_damages_heap", "pass_finds_damaged_heap"});
+  EXPECT_THAT(outcome.with(Status::crash), ElementsAre("crash_damages_heap"));
+  EXPECT_THAT(outcome.out, HasSubstr("-j1 crash_damages_heap pass_finds_damaged_heap\n"));
+}
+
+TEST(Supervisor, APackedCrashIsNarrowedDown) {
+  const Outcome one = probe_run({"packed/*"}, {"PROBE_CRASH=packed/second/int7"});
+  EXPECT_THAT(one.with(Status::crash), ElementsAre("packed/second/int7"));
+  EXPECT_EQ(one.with(Status::pass).size(), 59U);
+
+  const Outcome two = probe_run({"packed/*"}, {"PROBE_CRASH=packed/second/int6 packed/second/int9"});
+  EXPECT_THAT(two.with(Status::crash), ElementsAre("packed/second/int6", "packed/second/int9"));
+  EXPECT_EQ(two["packed/second/int6"].fails_with, two.with(Status::crash));
+}
+
+TEST(Supervisor, TroubleThatDoesNotReturnFailsTheRunAndNoCase) {
+  for (const char* action : {"crash", "kill"}) {
+    const Scratch scratch;
+    const Outcome outcome =
+        probe_run({"packed/*"}, planted(format("{} at=clFinish once=\"{}\"", action, scratch.path("once"))));
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_EQ(outcome.with(Status::pass).size(), 60U);
+    EXPECT_EQ(outcome.run.incidents.size(), 1U);
+  }
+}
+
+TEST(Supervisor, AFailureThatComesAndGoesIsFlakyAndFailsUnlessListed) {
+  const Scratch scratch;
+  const auto run_with = [&](const std::string& baseline, const char* marker) {
+    return probe_run({"pass_fill", "--baseline", scratch.write("known.txt", baseline)},
+                     planted(format("lose once=\"{}\"", scratch.path(marker))));
+  };
+  const Outcome unlisted = run_with("", "first");
+  EXPECT_EQ(unlisted.code, 1);
+  EXPECT_TRUE(unlisted["pass_fill"].flaky);
+  EXPECT_THAT(unlisted.out, HasSubstr("FLAKY"));
+  EXPECT_EQ(run_with("pass_fill flaky\n", "second").code, 0);
+}
+
+TEST(Supervisor, ABrokenContextFailsOnlyTheTestThatBrokeIt) {
+  const Outcome outcome = probe_run(
+      {"-j1", "pass_fill", "packed/first/*"},
+      planted("error -5 at=clFinish after=probe_fill\nerror -5 at=clEnqueueWriteBuffer after=probe_fill"));
+  EXPECT_THAT(outcome.with(Status::fail), ElementsAre("pass_fill"));
+  EXPECT_THAT(outcome["pass_fill"].message,
+              AllOf(HasSubstr("CL_OUT_OF_RESOURCES"), HasSubstr("no longer worked")));
+}
+
+TEST(Supervisor, ASignalLeavesNoWorkerAndWholeReports) {
+  for (const auto& [signal, code] : {std::pair{"INT", 130}, {"TERM", 143}}) {
+    const Scratch scratch;
+    const Outcome outcome = run_command(
+        {"bash", "-c",
+         R"(set -m; "$0" -j1 pass_prints timeout_hang --json "$1/r.json" --junit "$1/r.xml" >/dev/null &
+        for i in $(seq 600); do grep -qs 'names":\["timeout_hang' "$1/r.json" && break; sleep 0.05; done
+        grep -ls "^PPid:.$!$" /proc/[0-9]*/status | cut -d/ -f3; kill -$2 $!; wait $!)",
+         binary_path("tests/probe_run"), scratch.folder(), signal});
+    EXPECT_EQ(outcome.code, code);
+    ASSERT_EQ(split(outcome.out).size(), 1U);
+    EXPECT_FALSE(outlives(split(outcome.out).front()));
+    const cruller::Run run = load_run(scratch.path("r.json"));
+    EXPECT_TRUE(run.cut_short);
+    EXPECT_EQ(run.results.size(), 1U);
+    EXPECT_THAT(read_text(scratch.path("r.xml")), HasSubstr("the run was cut short"));
+  }
+}
+
+TEST(Resume, GoesOnAfterAKillAndKeepsEarlierResults) {
+  const Scratch scratch;
+  const std::string json = scratch.path("r.json");
+  EXPECT_EQ(probe_command({"-j1", "--seed=5", "--json", json, "fail_assertion", "packed/*"},
+                          planted("kill-supervisor at=clFinish skip=6"))
+                .code,
+            137);
+  const cruller::Run partial = load_run(json);
+  EXPECT_TRUE(partial.cut_short);
+  EXPECT_GE(partial.results.size(), 20U);
+  EXPECT_EQ(probe_command({"--merge", json}).code, 1);
+  EXPECT_EQ(probe_command({"--resume", json, "--seed=6"}).code, 2);
+
+  // Were the first case run again, it would fail.
+  EXPECT_EQ(probe_command({"--resume", json}, {"PROBE_FAIL=packed/first/int0"}).code, 1);
+  const Outcome whole{.run = load_run(json)};
+  EXPECT_FALSE(whole.run.cut_short);
+  EXPECT_EQ(whole.run.seed, 5U);
+  EXPECT_THAT(whole.with(Status::fail), ElementsAre("fail_assertion"));
+  EXPECT_EQ(whole.with(Status::pass).size(), 60U);
+}
+
+TEST(Resume, DoesNotLoopOnTheCaseThatBringsTheMachineDown) {
+  const Scratch scratch;
+  const std::string json = scratch.path("r.json");
+  const Words fault = planted("kill-supervisor kernel=probe_fill");
+  EXPECT_EQ(probe_command({"-j1", "--json", json, "pass_fill", "pass_prints"}, fault).code, 137);
+  EXPECT_EQ(probe_command({"--resume", json}, fault).code, 137);
+  EXPECT_EQ(probe_command({"--resume", json}, fault).code, 1);
+  const Outcome whole{.run = load_run(json)};
+  EXPECT_THAT(whole.with(Status::crash), ElementsAre("pass_fill"));
+  EXPECT_THAT(whole.with(Status::pass), ElementsAre("pass_prints"));
+}
+
+TEST(Resume, AFullDiskIsAnErrorAndLeavesAWholeFile) {
+  const Scratch scratch;
+  const Outcome outcome =
+      run_command({"sh", "-c", R"(ulimit -Sf 4; exec "$0" -j1 'packed/*' --json "$1" >/dev/null)",
+                   binary_path("tests/probe_run"), scratch.path("r.json")});
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot write"));
+  EXPECT_TRUE(load_run(scratch.path("r.json")).cut_short);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.folder()), {}), 1);
+  EXPECT_EQ(probe_command({"pass_prints", "--junit", "/dev/full"}).code, 2);
+}
+
+TEST(OutputLog, CutsAtMarksHoweverTheBytesArriveAndKeepsAnAlarmFromTheMiddle) {
+  const std::string mark(protocol::output_mark);
+  const std::string flood(50000, 'x');
+  const std::string bytes =
+      "one" + mark + mark + flood + "\nInvalid write of size 4\n" + flood + mark + "rest";
+  for (const std::size_t piece : {1U, 7U, 4096U, 1000000U}) {
+    OutputLog log;
+    for (std::size_t at = 0; at < bytes.size(); at += piece)
+      log.append(std::string_view(bytes).substr(at, piece));
+    EXPECT_EQ(log.take().text, "one");
+    EXPECT_EQ(log.take().text, "");
+    const Output flooded = log.take();
+    EXPECT_EQ(flooded.alarm, "Invalid write of size 4");
+    EXPECT_LT(flooded.text.size(), 20000U);
+    EXPECT_EQ(log.take().text, "rest");
+  }
+}
+
+}  // namespace
+}  // namespace cruller::testing
