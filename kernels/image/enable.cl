@@ -1,0 +1,1 @@
+#pragma OPENCL EXTENSION $EXTENSION : enable

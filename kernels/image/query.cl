@@ -1,0 +1,3 @@
+kernel void $NAME($ACCESS $IMAGE image, global $ANSWER* answer) {
+  *answer = $QUERY(image);
+}

@@ -1,0 +1,48 @@
+// One launch of an image kernel, which can be run or written out as a reproducer.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "image/host_image.hpp"
+#include "recipe.hpp"
+#include "repro/launch.hpp"
+#include "trial.hpp"
+
+namespace cruller::image {
+
+/// A buffer with one vector for each work-item.
+struct Vectors {
+  /// Full of a pattern that shows where a kernel wrote nothing.
+  Vectors(Scalar type, std::size_t width, std::size_t count);
+
+  std::size_t count() const { return bytes.size() / (width * size_of(type)); }
+  Color get(std::size_t item) const;
+  void set(std::size_t item, const Color& value);
+
+  Scalar type;
+  std::size_t width;
+  std::vector<unsigned char> bytes;
+  bool is_output = true;  ///< Until something is `set`.
+};
+
+struct Dispatch {
+  /// The number of the argument that a buffer is; the image is argument 0.
+  std::size_t argument_of(std::size_t buffer) const;
+  /// The same launch with one of its work-items.
+  Dispatch only(std::size_t item) const;
+
+  Recipe recipe;
+  HostImage image;
+  std::vector<Vectors> buffers;
+};
+
+/// The image and the buffers after the launch.
+Dispatch run(Trial& trial, const Dispatch& dispatch);
+
+/// A check that one element of an argument lies in one of the intervals.
+repro::Check make_check(std::size_t argument, std::size_t index, Scalar type,
+                        std::span<const Interval> accepted, std::string label);
+void offer(Trial& trial, const Dispatch& dispatch, std::vector<repro::Check> checks);
+
+}  // namespace cruller::image
