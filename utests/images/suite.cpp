@@ -1,8 +1,7 @@
 // The image cases as the runner sees them.
 #include "core/suite.hpp"
 
-#include <chrono>
-
+#include "base/stopwatch.hpp"
 #include "plan.hpp"
 #include "recipe.hpp"
 #include "support.hpp"
@@ -23,8 +22,8 @@ void run_checks(Trial& trial) {
   }
 }
 
-Result outcome_of(Trial trial) {
-  const auto start = std::chrono::steady_clock::now();
+Result outcome_of(Trial trial, double shared_seconds) {
+  const Stopwatch stopwatch;
   Result result;
   try {
     run_checks(trial);
@@ -33,7 +32,7 @@ Result outcome_of(Trial trial) {
     result = result_of(std::current_exception());
   }
   if (trial.accuracy.checked != 0) result.accuracy = trial.accuracy;
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.seconds = shared_seconds + stopwatch.seconds();
   return result;
 }
 
@@ -41,7 +40,7 @@ class ImageSuite : public Suite {
  public:
   void list(std::vector<Case>& cases) const override { list_plans(cases); }
 
-  float batch_cost(const Settings& settings) const override { return settings.exhaustive ? 200 : 2000; }
+  float batch_cost(const Settings& settings) const override { return settings.exhaustive ? 200 : 4000; }
 
   void run(std::span<const Case> batch, const Environment& environment) override {
     Recorder& recorder = environment.recorder;
@@ -59,13 +58,15 @@ class ImageSuite : public Suite {
     }
     Kernels kernels(environment.context, environment.settings);
     const bool alone = runnable.size() == 1;
+    const Stopwatch building;
     if (runnable.size() > 1 && !environment.settings.unpacked) {
       recorder.begin(runnable);
       kernels.prepare(recipes);
     }
+    const double share = building.seconds() / static_cast<double>(std::max<std::size_t>(runnable.size(), 1));
     for (const Case& each : runnable) {
       recorder.begin({&each, 1});
-      recorder.finish(each, outcome_of({each, environment, support, kernels, alone}));
+      recorder.finish(each, outcome_of({each, environment, support, kernels, alone}, share));
     }
   }
 };

@@ -1,0 +1,160 @@
+// Each group of image cases passes on a sound driver, and fails on the right cases under a planted fault.
+#include <gmock/gmock.h>
+
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#include <stb/stb_image.h>
+
+#include "support/command.hpp"
+#include "support/scratch.hpp"
+
+namespace cruller::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::UnorderedElementsAreArray;
+
+const std::string plain_read = "image/read_imagef/image2d_RGBA_UNORM_INT8";
+const std::string plain_write = "image/write_imagef/image2d_RGBA_UNORM_INT8";
+const std::string integer_read = "image/read_imageui/image2d_RGBA_UNSIGNED_INT8";
+const std::string integer_write = "image/write_imagei/image2d_RGBA_SIGNED_INT8";
+const std::string fence = "image/atomic_work_item_fence/image2d_RGBA_FLOAT";
+const std::string width = "image/get_image_width/image3d";
+const std::string depth = "image/get_image_depth/image3d";
+
+std::string host_call(const std::string& function) {
+  return "image/" + function + "/image3d_RGBA_UNORM_INT8";
+}
+
+Words image_fault(const std::string& name) {
+  return {"OPENCL_LAYERS=" + binary_path("tests/libcruller_image_faults.so"), "CRULLER_IMAGE_FAULT=" + name};
+}
+
+/// Runs both sets in one batch.
+Outcome expect_verdicts(const Words& variables, const Words& failing, const Words& passing,
+                        Words arguments = {}) {
+  arguments.insert(arguments.end(), failing.begin(), failing.end());
+  arguments.insert(arguments.end(), passing.begin(), passing.end());
+  Outcome outcome = utest_run(arguments, variables);
+  EXPECT_THAT(outcome.with(Status::fail), UnorderedElementsAreArray(failing)) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.with(Status::pass), UnorderedElementsAreArray(passing));
+  return outcome;
+}
+
+TEST(ImageCases, PassOnASoundDriverAndFailWhenNoKernelRuns) {
+  const Words kernels{plain_read, plain_read + "_linear_repeat_normalized", plain_write, integer_write, fence,
+                      width};
+  const Outcome sound = expect_verdicts({}, {}, kernels);
+  EXPECT_EQ(sound[plain_read].message, "");
+  EXPECT_THAT(sound[kernels[1]].message, HasSubstr("our own bound"));
+  expect_verdicts(planted("lose kernel=image"), kernels, {});
+}
+
+TEST(ImageCases, SeeSmallErrorsInConversions) {
+  const std::string faults = R"faults(
+replace "read_imagef(image, coords[i])" "read_imagef(image, coords[i]) * (1 - 0x1p-22f)"
+replace "read_imageui(image, coords[i])" "(uint4)(read_imageui(image, coords[i]).xyz, 1)"
+replace "write_imagef(image, coords[i], colors[i])" "write_imagef(image, coords[i], floor(colors[i] * 255) / 255)"
+replace "write_imagei(image, coords[i], colors[i])" "write_imagei(image, coords[i], colors[i] << 24 >> 24)"
+)faults";
+  expect_verdicts(planted(faults), {plain_read, integer_read, plain_write, integer_write},
+                  {plain_read + "_nearest_clamp"});
+}
+
+TEST(ImageCases, SeeASamplePositionThatIsOffByASixteenth) {
+  const std::string sampled = "image/read_imagef/image1d_RGBA_FLOAT_";
+  expect_verdicts(planted(R"fault(replace "sampler, coords[i]" "sampler, coords[i] + 0.0625f")fault"),
+                  {sampled + "linear_clamp_to_edge", sampled + "linear_clamp"},
+                  {sampled + "linear_clamp_constant"});
+}
+
+TEST(ImageCases, BlameOneConstantSamplerOfAPackedKernel) {
+  const std::string sampled = "image/read_imagef/image1d_RGBA_FLOAT_nearest_";
+  const Words others{sampled + "clamp_normalized_constant", sampled + "repeat_normalized_constant"};
+  for (const char* wrong : {"CLK_ADDRESS_REPEAT", "does_not_build"}) {
+    expect_verdicts(planted(std::string("replace CLK_ADDRESS_MIRRORED_REPEAT ") + wrong),
+                    {sampled + "mirrored_repeat_normalized_constant"}, others);
+  }
+}
+
+TEST(ImageCases, SeeAStaleReadAfterTheFenceAndAWrongQuery) {
+  const std::string faults = R"faults(
+replace "after[i] = read_imagef(image, coords[i])" "after[i] = before[i]"
+replace "get_image_depth(image)" "get_image_height(image)"
+)faults";
+  expect_verdicts(planted(faults), {fence, depth}, {width});
+}
+
+TEST(ImageCases, BlameACrashOnItsKernelAlone) {
+  const Outcome outcome = utest_run({width, depth}, planted("abort kernel=get_image_depth"));
+  EXPECT_EQ(outcome[depth].status, Status::crash);
+  EXPECT_EQ(outcome[width].status, Status::pass);
+}
+
+TEST(ImageCases, SeeEachLostHostCall) {
+  const Words functions{"clEnqueueWriteImage", "clEnqueueFillImage", "clEnqueueCopyImage",
+                        "clEnqueueCopyImageToBuffer", "clEnqueueCopyBufferToImage"};
+  for (const std::string& lost : functions) {
+    Words others{host_call("clEnqueueReadImage"), host_call("clEnqueueMapImage"), host_call("clCreateImage")};
+    for (const std::string& function : functions) {
+      if (function != lost) others.push_back(host_call(function));
+    }
+    expect_verdicts(planted("lose at=" + lost), {host_call(lost)}, others);
+  }
+}
+
+TEST(ImageCases, SeeIgnoredPitchesAndTouchedSurroundings) {
+  const std::string bystander = host_call("clEnqueueCopyImage");
+  for (const auto& [fault, function] : {std::pair{"create_pitch", "clCreateImage"},
+                                        {"write_pitch", "clEnqueueWriteImage"},
+                                        {"read_overrun", "clEnqueueReadImage"},
+                                        {"fill_overrun", "clEnqueueFillImage"},
+                                        {"map_origin", "clEnqueueMapImage"}}) {
+    expect_verdicts(image_fault(fault), {host_call(function)}, {bystander});
+  }
+  expect_verdicts(image_fault("height"), {"image/clGetImageInfo/image2d"}, {bystander});
+}
+
+TEST(ImageCases, FailAMissingFormatOnlyIfItIsRequired) {
+  const std::string optional = "image/read_imagef/image2d_A_FLOAT";
+  const Outcome outcome =
+      expect_verdicts(image_fault("unlisted"),
+                      {"image/read_imagef/image2d_RGBA_FLOAT", "image/clGetSupportedImageFormats/image2d"},
+                      {host_call("clCreateImage")}, {optional});
+  EXPECT_EQ(outcome[optional].status, Status::skip);
+}
+
+TEST(ImageCases, AllSkipWithoutImageSupport) {
+  const Outcome outcome = utest_run({"image/*/image1d_buffer*"}, planted("hide images"));
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome.with(Status::pass), IsEmpty());
+  EXPECT_EQ(outcome["image/get_image_width/image1d_buffer"].message, "needs image support");
+}
+
+std::vector<unsigned char> pixels_of(const std::string& png) {
+  int columns = 0;
+  int rows = 0;
+  unsigned char* loaded = stbi_load(png.c_str(), &columns, &rows, nullptr, 3);
+  std::vector<unsigned char> pixels(loaded, loaded + 3 * columns * rows);
+  stbi_image_free(loaded);
+  return pixels;
+}
+
+TEST(ImageCases, SaveAFailingImageAsThreePngs) {
+  const Scratch scratch;
+  expect_verdicts(image_fault("fill_overrun"), {host_call("clEnqueueFillImage")}, {},
+                  {"--save-images", scratch.path("new")});
+  const std::string stem = scratch.path("new/image.clEnqueueFillImage.image3d_RGBA_UNORM_INT8.");
+  const auto expected = pixels_of(stem + "expected.png");
+  const auto got = pixels_of(stem + "got.png");
+  const auto difference = pixels_of(stem + "difference.png");
+  ASSERT_EQ(got.size(), expected.size());
+  ASSERT_EQ(difference.size(), expected.size());
+  EXPECT_NE(got, expected);
+  for (std::size_t i = 0; i < got.size(); ++i) ASSERT_EQ(difference[i], got[i] == expected[i] ? 0 : 255);
+}
+
+}  // namespace
+}  // namespace cruller::testing

@@ -1,0 +1,5 @@
+add_library(cruller_image_faults MODULE image/fault_layer.cpp)
+target_include_directories(cruller_image_faults PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_options(cruller_image_faults PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+add_dependencies(${target} utest_run cruller_image_faults)
+target_include_directories(${target} SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
