@@ -1,11 +1,11 @@
 #include "dispatch.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <numeric>
 
 #include "image/device_image.hpp"
+#include "reproducer.hpp"
 
 namespace cruller::image {
 namespace {
@@ -17,14 +17,6 @@ constexpr std::size_t group_size = 32;
 
 std::size_t local_size(const Trial& trial, std::size_t items) {
   return std::gcd(items, std::min(group_size, trial.context.device().max_work_item_sizes.front()));
-}
-
-/// The bits of the value of a type that is nearest to `end` on the side of `inward`.
-std::uint64_t bits_within(Scalar type, double end, double inward) {
-  const std::uint64_t bits = to_bits(type, end);
-  const double rounded = from_bits(type, bits);
-  if (!(inward > 0 ? rounded < end : rounded > end)) return bits;
-  return std::fabs(rounded) < std::fabs(end) ? bits + 1 : bits - 1;
 }
 
 }  // namespace
@@ -101,19 +93,9 @@ Dispatch run(Trial& trial, const Dispatch& dispatch) {
   return after;
 }
 
-repro::Check make_check(std::size_t argument, std::size_t index, Scalar type,
-                        std::span<const Interval> accepted, std::string label) {
-  repro::Check check{.argument = argument, .index = index, .label = std::move(label)};
-  for (const Interval& interval : accepted) {
-    check.accepted.push_back({bits_within(type, interval.low, 1), bits_within(type, interval.high, -1)});
-    if (interval.or_zero) check.accepted.push_back({to_bits(type, -0.0), to_bits(type, 0.0)});
-  }
-  return check;
-}
-
 void offer(Trial& trial, const Dispatch& dispatch, std::vector<repro::Check> checks) {
   using Kind = repro::Argument::Kind;
-  const HostImage& image = dispatch.image;
+
   const std::size_t items = dispatch.buffers.front().count();
   repro::Launch launch{.source = trial.kernels.source(dispatch.recipe),
                        .options = trial.context.full_options(trial.kernels.options(dispatch.recipe)),
@@ -121,12 +103,7 @@ void offer(Trial& trial, const Dispatch& dispatch, std::vector<repro::Check> che
                        .global = {items},
                        .local = {local_size(trial, items)},
                        .checks = std::move(checks)};
-  launch.arguments.push_back({.kind = Kind::image,
-                              .type = image.format->storage,
-                              .content = image.bytes,
-                              .flags = trial.access(image),
-                              .format = image.format->id,
-                              .image = descriptor_of(image.shape, image.extent)});
+  launch.arguments.push_back(image_argument(trial, dispatch.image));
   if (trial.plan.takes_sampler()) {
     const Sampling sampling = trial.plan.sampling();
     launch.arguments.push_back({.kind = Kind::sampler,
@@ -137,8 +114,7 @@ void offer(Trial& trial, const Dispatch& dispatch, std::vector<repro::Check> che
   for (const Vectors& buffer : dispatch.buffers) {
     launch.arguments.push_back({.type = buffer.type, .content = buffer.bytes});
   }
-  trial.environment.recorder.offer(trial.listed,
-                                   repro::c_program(launch, trial.listed.name, trial.context.device().name));
+  offer(trial, launch);
 }
 
 }  // namespace cruller::image

@@ -40,9 +40,6 @@ struct Dispatch {
 /// The image and the buffers after the launch.
 Dispatch run(Trial& trial, const Dispatch& dispatch);
 
-/// A check that one element of an argument lies in one of the intervals.
-repro::Check make_check(std::size_t argument, std::size_t index, Scalar type,
-                        std::span<const Interval> accepted, std::string label);
 void offer(Trial& trial, const Dispatch& dispatch, std::vector<repro::Check> checks);
 
 }  // namespace cruller::image

@@ -1,99 +1,37 @@
 // The host calls that move pixels, on regions at odd places, with all around them checked to be untouched.
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <optional>
 
 #include "base/text.hpp"
+#include "dispatch.hpp"
 #include "image/device_image.hpp"
 #include "inputs.hpp"
+#include "linear.hpp"
+#include "reproducer.hpp"
 #include "trial.hpp"
 
 namespace cruller::image {
 namespace {
 
-struct Region {
-  Extent origin{};
-  Extent size{1, 1, 1};
-};
-
-/// How the pixels of a region lie in linear memory. Zero stands for tight packing, as in the calls.
-struct Pitches {
-  std::size_t row = 0;
-  std::size_t slice = 0;
-};
-
-/// The bytes from one pixel to the next along each axis. A 1D array's layers are slices.
-Extent strides_of(const HostImage& part, const Pitches& pitches) {
-  const std::size_t pixel = part.format->pixel_size;
-  const std::size_t row = pitches.row != 0 ? pitches.row : pixel * part.extent[0];
-  if (part.shape.id == CL_MEM_OBJECT_IMAGE1D_ARRAY)
-    return {pixel, pitches.slice != 0 ? pitches.slice : row, 0};
-  return {pixel, row, pitches.slice != 0 ? pitches.slice : row * part.extent[1]};
-}
-
-std::size_t offset_of(const Extent& position, const Extent& strides) {
-  return position[0] * strides[0] + position[1] * strides[1] + position[2] * strides[2];
-}
-
-void copy_rows(unsigned char* to, const Extent& to_strides, const unsigned char* from,
-               const Extent& from_strides, const Extent& size) {
-  for (std::size_t z = 0; z < size[2]; ++z) {
-    for (std::size_t y = 0; y < size[1]; ++y) {
-      std::memcpy(to + offset_of({0, y, z}, to_strides), from + offset_of({0, y, z}, from_strides),
-                  size[0] * to_strides[0]);
-    }
-  }
-}
-
-void gather(HostImage& part, const unsigned char* from, const Extent& strides) {
-  copy_rows(part.bytes.data(), strides_of(part, {}), from, strides, part.extent);
-}
-
-void scatter(const HostImage& part, unsigned char* to, const Extent& strides) {
-  copy_rows(to, strides, part.bytes.data(), strides_of(part, {}), part.extent);
-}
-
-HostImage cut(const HostImage& image, const Region& region) {
-  HostImage part(*image.format, image.shape, region.size);
-  const Extent strides = strides_of(image, {});
-  gather(part, &image.bytes[offset_of(region.origin, strides)], strides);
-  return part;
-}
-
-void paste(HostImage& image, const Extent& origin, const HostImage& part) {
-  const Extent strides = strides_of(image, {});
-  scatter(part, &image.bytes[offset_of(origin, strides)], strides);
-}
-
-/// Linear memory for the pixels of a region, with random bytes before, between and after the rows.
-struct Linear {
-  Linear(const HostImage& part, const Pitches& pitches, Random& random)
-      : strides(strides_of(part, pitches)), offset(strides[0] * (1 + 2 * random.below(8))) {
-    // Ample, so that a driver that mistakes a pitch is caught instead of wrecking the heap.
-    bytes.resize(offset + 2 * (offset_of(part.extent, strides) + std::max(pitches.row, pitches.slice)));
-    random.fill(bytes.data(), bytes.size());
-  }
-
-  unsigned char* start() { return &bytes[offset]; }
-
-  Extent strides;
-  std::size_t offset;
-  std::vector<unsigned char> bytes;
-};
+constexpr std::size_t unset_pitch = 1;  // What a driver that reports no pitch leaves there.
 
 /// One image, and calls on a few of its regions.
 class HostCalls {
  public:
-  explicit HostCalls(Trial& trial)
+  HostCalls(Trial& trial, const Extent& extent, const Extent& target_extent)
       : trial_(trial),
-        content_(trial.random_image(shape_, odd_extent(shape_, random_))),
+        content_(trial.random_image(shape_, extent)),
+        target_extent_(target_extent),
         access_(trial.access(content_)) {}
+
+  /// Nothing may still use the host memory when it is freed.
+  ~HostCalls() { clFinish(queue_); }
 
   void run() {
     if (plan_.call == Call::create) return create();
     if (plan_.variant == Variant::host_ptr) {
-      create_in_host_memory(CL_MEM_USE_HOST_PTR, padded_pitches(content_.extent));
+      create_in_host_memory(padded_pitches(content_.extent));
     } else {
       image_ = upload(context_, access_, content_);
     }
@@ -102,6 +40,7 @@ class HostCalls {
       region_ = next_region();
       action_ = format("{} of {} at {}", plan_.function(), describe_extent(shape_, region_.size),
                        describe_position(shape_, region_.origin));
+      start_replay();
       call();
     }
   }
@@ -133,7 +72,6 @@ class HostCalls {
   }
 
   Pitches padded_pitches(const Extent& size) {
-    if (shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER && plan_.variant == Variant::host_ptr) return {};
     const std::size_t pixel = content_.format->pixel_size;
     const std::size_t row = pixel * (size[0] + 1 + random_.below(7));
     if (shape_.axes() < 3 && !shape_.layered) return {row, 0};
@@ -153,17 +91,58 @@ class HostCalls {
     return pitches;
   }
 
-  void check_content(cl_mem image, const ExpectedImage& expected) {
-    HostImage got = trial_.random_image(expected.content.shape, expected.content.extent);
-    download(context_, image, got);
-    check_image(trial_, expected, got, action_);
+  /// From the image's present content, as `arg0`.
+  void start_replay() {
+    replay_ = Replay(trial_);
+    replay_.add_image(content_);
+    if (!host_memory_) return;
+    Linear memory = *host_memory_;
+    scatter(content_, memory.start(), memory.strides);
+    const std::string host = format("data{} + {}", replay_.add_memory(memory.bytes), memory.offset);
+    if (shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+      replay_.say(format("desc0.buffer = clCreateBuffer(context, {}, sizeof data0, {}, &status);",
+                         host_flags(), host));
+      replay_.say("arg0 = clCreateImage(context, 0, &format0, &desc0, NULL, &status);");
+    } else {
+      replay_.say(format("desc0.image_row_pitch = {};", host_pitches_.row));
+      replay_.say(format("desc0.image_slice_pitch = {};", host_pitches_.slice));
+      replay_.say(
+          format("arg0 = clCreateImage(context, {}, &format0, &desc0, {}, &status);", host_flags(), host));
+    }
+    replay_.say(R"(must(status, "clCreateImage");)");
+    replay_.offer({});
   }
 
-  /// Checks that `memory` now holds the region, and is otherwise as it was.
+  std::string c_region() const { return c_array(region_.origin) + ", " + c_array(region_.size); }
+
+  /// `argument` is the image's number in the replay. Gives what the image holds.
+  HostImage check_content(cl_mem image, const ExpectedImage& expected, std::size_t argument = 0) {
+    HostImage got = trial_.random_image(expected.content.shape, expected.content.extent);
+    download(context_, image, got);
+    if (trial_.settings.reproducers) {
+      const std::vector<std::size_t> wrong = expected.wrong_pixels(got);
+      if (!wrong.empty()) replay_.offer(stored_checks(argument, expected, wrong.front()));
+    }
+    check_image(trial_, expected, got, action_);
+    return got;
+  }
+
+  void offer_first_difference(std::size_t argument, const std::vector<unsigned char>& got,
+                              const std::vector<unsigned char>& required) {
+    const auto byte = static_cast<std::size_t>(std::ranges::mismatch(got, required).in1 - got.begin());
+    if (byte < got.size())
+      replay_.offer(argument, byte, required[byte], format("data{}[{}]", argument, byte));
+  }
+
+  /// Checks that `memory`, which is `data1` in the replay, now holds the region and is otherwise as it was.
   void check_linear(Linear& memory, Linear before) {
-    HostImage got(*content_.format, shape_, region_.size);
+    const HostImage expected = cut(content_, region_);
+    scatter(expected, before.start(), before.strides);
+    offer_first_difference(1, memory.bytes, before.bytes);
+    HostImage got = expected;
     gather(got, memory.start(), memory.strides);
-    check_image(trial_, {cut(content_, region_)}, got, action_);
+    check_image(trial_, {expected}, got, action_);
+    // A packed format's unused bits may differ.
     scatter(got, before.start(), before.strides);
     const auto changed = std::ranges::mismatch(memory.bytes, before.bytes).in1;
     if (changed == memory.bytes.end()) return;
@@ -181,35 +160,45 @@ class HostCalls {
     return memory;
   }
 
-  void create_in_host_memory(cl_mem_flags flag, const Pitches& pitches) {
+  cl_mem_flags host_flags() const {
+    return access_ | (plan_.variant == Variant::host_ptr ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+  }
+
+  void create_in_host_memory(const Pitches& pitches) {
     image_ = {};
     context_.finish();
-    Linear& memory = host_memory_.emplace(content_, pitches, random_);
+    host_pitches_ = shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER ? Pitches{} : pitches;
+    Linear& memory = host_memory_.emplace(content_, host_pitches_, random_);
     scatter(content_, memory.start(), memory.strides);
     cl_image_desc descriptor = descriptor_of(shape_, content_.extent);
-    descriptor.image_row_pitch = pitches.row;
-    descriptor.image_slice_pitch = pitches.slice;
-    image_ = create_image(context_, access_ | flag, *content_.format, descriptor, memory.start());
+    descriptor.image_row_pitch = host_pitches_.row;
+    descriptor.image_slice_pitch = host_pitches_.slice;
+    start_replay();
+    image_ = create_image(context_, host_flags(), *content_.format, descriptor, memory.start());
+    // A copy must be complete when the call returns.
+    if (plan_.variant != Variant::host_ptr) std::ranges::fill(memory.bytes, 0);
   }
 
   void create() {
     region_.size = content_.extent;
-    const bool uses_host = plan_.variant == Variant::host_ptr;
-    for (const std::size_t round : {0U, 1U, 3U}) {
-      round_ = round;
+    for (round_ = 0; round_ < 4; ++round_) {
       action_ = plan_.function();
-      const Pitches pitches = shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER ? Pitches{} : next_pitches();
-      create_in_host_memory(uses_host ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR, pitches);
-      // A copy must be complete when the call returns.
-      if (!uses_host) std::ranges::fill(host_memory_->bytes, 0);
+      create_in_host_memory(next_pitches());
       check_content(image_.get(), {content_});
     }
+  }
+
+  void replay_transfer(const Linear& memory, const Pitches& pitches) {
+    replay_.enqueue(plan_.function(), {"arg0, CL_TRUE", c_region(),
+                                       format("{}, {}, data{} + {}", pitches.row, pitches.slice,
+                                              replay_.add_memory(memory.bytes), memory.offset)});
   }
 
   void read() {
     const Pitches pitches = next_pitches();
     Linear memory(cut(content_, region_), pitches, random_);
     const Linear before = memory;
+    replay_transfer(memory, pitches);
     CRULLER_CL(clEnqueueReadImage, queue_, image_.get(), CL_TRUE, region_.origin.data(), region_.size.data(),
                pitches.row, pitches.slice, memory.start(), 0, nullptr, nullptr);
     check_linear(memory, before);
@@ -218,62 +207,102 @@ class HostCalls {
   void write() {
     const Pitches pitches = next_pitches();
     Linear memory = new_pixels(pitches);
+    replay_transfer(memory, pitches);
     CRULLER_CL(clEnqueueWriteImage, queue_, image_.get(), CL_TRUE, region_.origin.data(), region_.size.data(),
                pitches.row, pitches.slice, memory.start(), 0, nullptr, nullptr);
     check_content(image_.get(), {content_});
   }
 
-  void check_mapping(const unsigned char* mapped, const Pitches& pitches) const {
+  void check_mapping(const unsigned char* mapped, const Pitches& pitches) {
     const std::size_t row = content_.format->pixel_size * region_.size[0];
     const bool has_slices = shape_.layered || shape_.dimensions == 3;
-    bool right = mapped != nullptr && (shape_.dimensions == 1 || pitches.row >= row);
-    if (has_slices) {
-      right &= pitches.slice >= (shape_.dimensions == 1 ? row : pitches.row * region_.size[1]);
-    } else if (plan_.variant == Variant::slice_pitch) {
-      right &= pitches.slice == 0;
+    const auto refuse = [&](std::string_view c_condition, const std::string& message) {
+      const std::size_t verdict = replay_.add_memory({0});
+      replay_.say(format("data{}[0] = {};", verdict, c_condition));
+      replay_.offer(verdict, 0, 1, std::string(c_condition));
+      throw Failure(format("{} gave {}", action_, message));
+    };
+    const auto demand = [&](std::string_view pitch, std::size_t got, std::size_t least) {
+      if (got < least)
+        refuse(format("{} >= {}", pitch, least),
+               format("the {} pitch {}, required at least {}", pitch, got, least));
+    };
+    if (mapped == nullptr) refuse("mapped != NULL", "a null pointer");
+    if (shape_.dimensions > 1) demand("row", pitches.row, row);
+    if (has_slices)
+      demand("slice", pitches.slice, shape_.dimensions == 1 ? row : pitches.row * region_.size[1]);
+    if (!has_slices && plan_.variant == Variant::slice_pitch && pitches.slice != 0) {
+      refuse("slice == 0", format("the slice pitch {}, required 0",
+                                  pitches.slice == unset_pitch ? "unset" : std::to_string(pitches.slice)));
     }
-    if (!right) {
-      throw Failure(format("{} gave the row pitch {} and the slice pitch {}, for rows of {} bytes{}", action_,
-                           pitches.row, pitches.slice, row, has_slices ? "" : " and no slices"));
-    }
-    if (host_memory_ &&
-        mapped !=
-            &host_memory_->bytes[host_memory_->offset + offset_of(region_.origin, host_memory_->strides)]) {
-      throw Failure(action_ + " gave a pointer that is not the region's place in host_ptr");
+    if (!host_memory_) return;
+    const std::size_t place = host_memory_->offset + offset_of(region_.origin, host_memory_->strides);
+    if (mapped != &host_memory_->bytes[place]) {
+      refuse(format("mapped == data1 + {}", place), "a pointer that is not the region's place in host_ptr");
     }
   }
 
+  /// Copies between the mapping and a tightly packed region in the replay, and gives that one's number.
+  std::size_t replay_rows(const HostImage& part, bool to_mapping) {
+    const std::size_t packed = replay_.add_memory(part.bytes);
+    const Extent strides = strides_of(part, {});
+    const std::string ours = format("data{} + y * {} + z * {}", packed, strides[1], strides[2]);
+    const std::string theirs = shape_.dimensions == 1 ? "mapped + y * slice" : "mapped + y * row + z * slice";
+    replay_.say(format("for (size_t z = 0; z < {}; ++z) for (size_t y = 0; y < {}; ++y)", part.extent[2],
+                       part.extent[1]));
+    replay_.say(format("  memcpy({}, {}, {});", to_mapping ? theirs : ours, to_mapping ? ours : theirs,
+                       strides[0] * part.extent[0]));
+    return packed;
+  }
+
   void map() {
-    constexpr std::array<cl_map_flags, 4> all_flags{CL_MAP_READ, CL_MAP_READ | CL_MAP_WRITE, CL_MAP_WRITE,
-                                                    CL_MAP_WRITE_INVALIDATE_REGION};
     const std::string action = action_;
-    for (const cl_map_flags flags : all_flags) {
-      action_ = format("{} with the map flags {}", action, flags);
-      Pitches pitches{1, 1};
-      auto* mapped = static_cast<unsigned char*>(
-          CRULLER_CL_CREATE(clEnqueueMapImage, queue_, image_.get(), CL_TRUE, flags, region_.origin.data(),
-                            region_.size.data(), &pitches.row, &pitches.slice, 0, nullptr, nullptr));
-      const auto unmap = [this](unsigned char* pointer) {
-        clEnqueueUnmapMemObject(queue_, image_.get(), pointer, 0, nullptr, nullptr);
-        clFinish(queue_);
-      };
-      std::unique_ptr<unsigned char, decltype(unmap)> unmapped_on_failure(mapped, unmap);
-      check_mapping(mapped, pitches);
-      HostImage part(*content_.format, shape_, region_.size);
-      const Extent strides = strides_of(part, pitches);
-      if (flags != CL_MAP_WRITE_INVALIDATE_REGION) {
-        gather(part, mapped, strides);
-        check_image(trial_, {cut(content_, region_)}, part, action_);
-      }
-      if (flags != CL_MAP_READ) {
-        part.randomize(random_);
-        scatter(part, mapped, strides);
-        paste(content_, region_.origin, part);
-      }
-      CRULLER_CL(clEnqueueUnmapMemObject, queue_, image_.get(), unmapped_on_failure.release(), 0, nullptr,
-                 nullptr);
+    for (const auto& [flags, name] : {std::pair<cl_map_flags, const char*>{CL_MAP_READ, "CL_MAP_READ"},
+                                      {CL_MAP_READ | CL_MAP_WRITE, "CL_MAP_READ | CL_MAP_WRITE"},
+                                      {CL_MAP_WRITE, "CL_MAP_WRITE"},
+                                      {CL_MAP_WRITE_INVALIDATE_REGION, "CL_MAP_WRITE_INVALIDATE_REGION"}}) {
+      action_ = format("{} with {}", action, name);
+      start_replay();
+      replay_.say(format("size_t row = {0}, slice = {0};", unset_pitch));
+      replay_.say(
+          format("cl_uchar* mapped = clEnqueueMapImage(queue, arg0, CL_TRUE, {}, {}, &row, &slice, 0, NULL, "
+                 "NULL, &status);",
+                 name, c_region()));
+      replay_.say(R"(must(status, "clEnqueueMapImage");)");
+      replay_.offer({});
+      map_with(flags);
       check_content(image_.get(), {content_});
     }
+  }
+
+  void map_with(cl_map_flags flags) {
+    Pitches pitches{unset_pitch, unset_pitch};
+    auto* mapped = static_cast<unsigned char*>(
+        CRULLER_CL_CREATE(clEnqueueMapImage, queue_, image_.get(), CL_TRUE, flags, region_.origin.data(),
+                          region_.size.data(), &pitches.row, &pitches.slice, 0, nullptr, nullptr));
+    const auto unmap = [this](unsigned char* pointer) {
+      clEnqueueUnmapMemObject(queue_, image_.get(), pointer, 0, nullptr, nullptr);
+    };
+    std::unique_ptr<unsigned char, decltype(unmap)> unmapped_on_failure(mapped, unmap);
+    check_mapping(mapped, pitches);
+    HostImage part(*content_.format, shape_, region_.size);
+    const Extent strides = strides_of(part, pitches);
+    if (flags != CL_MAP_WRITE_INVALIDATE_REGION) {
+      const std::size_t packed = replay_rows(part, false);
+      const HostImage expected = cut(content_, region_);
+      gather(part, mapped, strides);
+      offer_first_difference(packed, part.bytes, expected.bytes);
+      check_image(trial_, {expected}, part, action_);
+    }
+    if (flags != CL_MAP_READ) {
+      part.randomize(random_);
+      replay_rows(part, true);
+      scatter(part, mapped, strides);
+      paste(content_, region_.origin, part);
+    }
+    replay_.enqueue("clEnqueueUnmapMemObject", {"arg0", "mapped"});
+    CRULLER_CL(clEnqueueUnmapMemObject, queue_, image_.get(), unmapped_on_failure.release(), 0, nullptr,
+               nullptr);
   }
 
   /// In the plain case, a value that truncating and wrapping both get right.
@@ -297,12 +326,12 @@ class HostCalls {
     for (double& each : color) each = fill_value(layout.fields.front());
     for (const Field& field : layout.fields) color[field.component] = fill_value(field);
     share_channels(layout, color);
-    alignas(cl_uint4) std::array<cl_uint, 4> bits{};
-    for (std::size_t c = 0; c < bits.size(); ++c) {
-      bits[c] = static_cast<cl_uint>(to_bits(layout.color_type(), color[c]));
-      color[c] = from_bits(layout.color_type(), bits[c]);
-    }
-    CRULLER_CL(clEnqueueFillImage, queue_, image_.get(), bits.data(), region_.origin.data(),
+    Vectors bits(layout.color_type(), color.size(), 1);
+    bits.set(0, color);
+    color = bits.get(0);
+    replay_.enqueue(plan_.function(),
+                    {"arg0", format("data{}", replay_.add_memory(bits.bytes, bits.type)), c_region()});
+    CRULLER_CL(clEnqueueFillImage, queue_, image_.get(), bits.bytes.data(), region_.origin.data(),
                region_.size.data(), 0, nullptr, nullptr);
     ExpectedImage expected{content_};
     const HostImage part(layout, shape_, region_.size);
@@ -310,13 +339,12 @@ class HostCalls {
       expected.writes.push_back(
           {content_.index_of(region_.origin) + content_.index_of(part.position_of(pixel)), color});
     }
-    download(context_, image_.get(), content_);
-    check_image(trial_, expected, content_, action_);
+    content_ = check_content(image_.get(), expected);
   }
 
   void copy() {
     const Shape& shape = plan_.target();
-    HostImage target = trial_.random_image(shape, odd_extent(shape, random_));
+    HostImage target = trial_.random_image(shape, target_extent_);
     const DeviceImage target_image = upload(context_, trial_.access(target), target);
     Extent origin{};
     for (std::size_t axis = 0; axis < origin.size(); ++axis) {
@@ -325,13 +353,19 @@ class HostCalls {
       region_.size[axis] = mixes_kinds ? 1 : std::min(region_.size[axis], target.extent[axis]);
       origin[axis] = random_.below(target.extent[axis] - region_.size[axis] + 1);
     }
-    action_ = format("{} of {} from {} to {}", plan_.function(), describe_extent(shape_, region_.size),
-                     describe_position(shape_, region_.origin), describe_position(shape, origin));
-    CRULLER_CL(clEnqueueCopyImage, queue_, image_.get(), target_image.get(), region_.origin.data(),
-               origin.data(), region_.size.data(), 0, nullptr, nullptr);
-    paste(target, origin, cut(content_, region_));
-    check_content(target_image.get(), {target});
+    copy_to(target_image.get(), target, replay_.add_image(target), origin);
     check_content(image_.get(), {content_});
+  }
+
+  void copy_to(cl_mem image, HostImage& target, std::size_t argument, const Extent& origin) {
+    action_ = format("{} of {} from {} to {}", plan_.function(), describe_extent(shape_, region_.size),
+                     describe_position(shape_, region_.origin), describe_position(target.shape, origin));
+    replay_.enqueue(plan_.function(), {format("arg0, arg{}", argument), c_array(region_.origin),
+                                       c_array(origin), c_array(region_.size)});
+    CRULLER_CL(clEnqueueCopyImage, queue_, image_.get(), image, region_.origin.data(), origin.data(),
+               region_.size.data(), 0, nullptr, nullptr);
+    paste(target, origin, cut(content_, region_));
+    check_content(image, {target}, argument);
   }
 
   /// From the left half of the image to the right half, which may not overlap.
@@ -339,18 +373,12 @@ class HostCalls {
     const std::size_t half = content_.extent[0] / 2;
     region_.origin[0] = std::min(region_.origin[0], half - 1);
     region_.size[0] = std::min(region_.size[0], half - region_.origin[0]);
-    const Extent origin{half + 1, 0, 0};
-    action_ = format("{} of {} from {} to {} of the same image", plan_.function(),
-                     describe_extent(shape_, region_.size), describe_position(shape_, region_.origin),
-                     describe_position(shape_, origin));
-    CRULLER_CL(clEnqueueCopyImage, queue_, image_.get(), image_.get(), region_.origin.data(), origin.data(),
-               region_.size.data(), 0, nullptr, nullptr);
-    paste(content_, origin, cut(content_, region_));
-    check_content(image_.get(), {content_});
+    copy_to(image_.get(), content_, 0, {half + 1, 0, 0});
   }
 
   Memory buffer_of(const Linear& memory) {
     action_ += format(" and the buffer offset {}", memory.offset);
+    replay_.add_buffer(memory.bytes);
     return context_.create_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, memory.bytes.size(),
                                   memory.bytes.data());
   }
@@ -359,6 +387,7 @@ class HostCalls {
     Linear memory(cut(content_, region_), {}, random_);
     const Linear before = memory;
     const Memory buffer = buffer_of(memory);
+    replay_.enqueue(plan_.function(), {"arg0, arg1", c_region(), std::to_string(memory.offset)});
     CRULLER_CL(clEnqueueCopyImageToBuffer, queue_, image_.get(), buffer.get(), region_.origin.data(),
                region_.size.data(), memory.offset, 0, nullptr, nullptr);
     context_.read(buffer.get(), 0, memory.bytes.size(), memory.bytes.data());
@@ -368,6 +397,7 @@ class HostCalls {
   void copy_from_buffer() {
     const Linear memory = new_pixels({});
     const Memory buffer = buffer_of(memory);
+    replay_.enqueue(plan_.function(), {"arg1, arg0", std::to_string(memory.offset), c_region()});
     CRULLER_CL(clEnqueueCopyBufferToImage, queue_, buffer.get(), image_.get(), memory.offset,
                region_.origin.data(), region_.size.data(), 0, nullptr, nullptr);
     check_content(image_.get(), {content_});
@@ -379,17 +409,30 @@ class HostCalls {
   const Context& context_ = trial_.context;
   cl_command_queue queue_ = context_.queue();
   Random& random_ = trial_.random;
-  HostImage content_;  ///< What the image must hold.
+  HostImage content_;     ///< What the image must hold.
+  Extent target_extent_;  ///< Of the image that a copy goes to.
   cl_mem_flags access_;
   std::optional<Linear> host_memory_;  ///< Outlives the image that may use it.
+  Pitches host_pitches_;
   DeviceImage image_;
   std::size_t round_ = 0;
   Region region_;
   std::string action_;
+  Replay replay_{trial_};
 };
 
 }  // namespace
 
-void test_host_call(Trial& trial) { HostCalls(trial).run(); }
+void test_host_call(Trial& trial) {
+  const Plan& plan = trial.plan;
+  if (trial.settings.reproducers) {
+    // The smallest images that have room for each kind of region.
+    const Random untouched = trial.random;
+    HostCalls(trial, cube_extent(plan.shape(), 5), cube_extent(plan.target(), 5)).run();
+    trial.random = untouched;
+  }
+  const Extent extent = odd_extent(plan.shape(), trial.random);
+  HostCalls(trial, extent, odd_extent(plan.target(), trial.random)).run();
+}
 
 }  // namespace cruller::image

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "dispatch.hpp"
 #include "inputs.hpp"
+#include "reproducer.hpp"
 #include "trial.hpp"
 
 namespace cruller::image {
@@ -179,38 +180,6 @@ void offer_tiny_reads(Trial& trial, const Dispatch& failed, std::size_t item) {
   }
 }
 
-/// Checks on what a pixel holds. A packed pixel is one element, so its accepted values are listed one by one.
-std::vector<repro::Check> stored_checks(const ExpectedImage& expected, std::size_t pixel) {
-  const HostImage& image = expected.content;
-  const Format& layout = *image.format;
-  const std::size_t first = pixel * layout.pixel_size / size_of(layout.storage);
-  const std::string place = "pixel " + describe_position(image.shape, image.position_of(pixel));
-  std::vector<repro::Check> checks;
-  std::vector<std::uint64_t> words{0};
-  const auto cross_words = [&](double low, double high, unsigned shift) {
-    std::vector<std::uint64_t> crossed;
-    for (auto code = static_cast<std::uint64_t>(low); code <= static_cast<std::uint64_t>(high); ++code) {
-      for (const std::uint64_t word : words) crossed.push_back(word | code << shift);
-    }
-    words = std::move(crossed);
-  };
-  for (const Field& field : layout.fields) {
-    const Interval accepted = expected.accepted(pixel, expected.write_to(pixel), field);
-    if (layout.packed) {
-      cross_words(accepted.low, accepted.high, field.shift);
-    } else {
-      checks.push_back(make_check(0, first + field.element, layout.storage, {&accepted, 1},
-                                  format("channel {} of {}", "RGBA"[field.component], place)));
-    }
-  }
-  if (!layout.packed) return checks;
-  const unsigned used = layout.fields.front().shift + layout.fields.front().bits;
-  cross_words(0, (1 << (8 * layout.pixel_size - used)) - 1, used);
-  checks.push_back({.index = first, .label = place});
-  for (const std::uint64_t word : words) checks.back().accepted.push_back({word, word});
-  return checks;
-}
-
 ExpectedImage after_writes(const Dispatch& dispatch) {
   ExpectedImage expected{dispatch.image};
   for (std::size_t item = 0; item < dispatch.buffers[colors_buffer].count(); ++item) {
@@ -222,14 +191,14 @@ ExpectedImage after_writes(const Dispatch& dispatch) {
 
 /// Offers the launch, the one write, and that write to an image of one pixel.
 void offer_writes(Trial& trial, const Dispatch& dispatch, const ExpectedImage& expected, std::size_t pixel) {
-  offer(trial, dispatch, stored_checks(expected, pixel));
+  offer(trial, dispatch, stored_checks(0, expected, pixel));
   const ExpectedImage::Write* write = expected.write_to(pixel);
   if (write == nullptr) return;
   Dispatch single = dispatch.only(static_cast<std::size_t>(write - expected.writes.data()));
-  offer(trial, single, stored_checks(expected, pixel));
+  offer(trial, single, stored_checks(0, expected, pixel));
   single.image = trial.random_image(dispatch.image.shape, {1, 1, 1});
   set_point(single, 0, {});
-  offer(trial, single, stored_checks(after_writes(single), 0));
+  offer(trial, single, stored_checks(0, after_writes(single), 0));
 }
 
 Dispatch writes_to(Trial& trial, const Extent& extent, std::size_t round) {

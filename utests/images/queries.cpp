@@ -5,6 +5,7 @@
 #include "dispatch.hpp"
 #include "image/device_image.hpp"
 #include "inputs.hpp"
+#include "reproducer.hpp"
 #include "trial.hpp"
 
 namespace cruller::image {
