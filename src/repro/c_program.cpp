@@ -94,7 +94,7 @@ std::string create_image(const Argument& argument, std::size_t index) {
                     over_buffer ? "NULL" : format("data{}", index));
 }
 
-std::string set_argument(const Argument& argument, std::size_t index) {
+std::string create_argument(const Argument& argument, std::size_t index) {
   using enum Argument::Kind;
   std::string text = argument.kind == sampler ? "" : declare_data(argument, index);
   if (argument.kind == image) {
@@ -110,11 +110,35 @@ std::string set_argument(const Argument& argument, std::size_t index) {
         "\"clCreateSampler\");\n",
         index, argument.normalized ? "CL_TRUE" : "CL_FALSE", argument.addressing, argument.filter);
   }
-  return text + format("  must(clSetKernelArg(kernel, {0}, sizeof {1}{0}, &{1}{0}), \"clSetKernelArg\");\n\n",
-                       index, argument.kind == value ? "data" : "arg");
+  return text + '\n';
+}
+
+std::string declare_source(const Launch& launch) {
+  std::string text = "static const char* source =";
+  for (const std::string_view line : lines_of(launch.source)) {
+    if (!trim(line).empty() && !line.starts_with("#line "))
+      text += "\n    " + c_string(std::string(line) + '\n');
+  }
+  return text + ";\n\n";
+}
+
+std::string run_kernel(const Launch& launch) {
+  std::string text = format("  cl_kernel kernel = build(source, {}, {});\n", c_string(launch.options),
+                            c_string(launch.kernel));
+  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+    text += format("  must(clSetKernelArg(kernel, {0}, sizeof {1}{0}, &{1}{0}), \"clSetKernelArg\");\n", i,
+                   launch.arguments[i].kind == Argument::Kind::value ? "data" : "arg");
+  }
+  return text +
+         format(
+             "  must(clEnqueueNDRangeKernel(queue, kernel, {}, NULL, (size_t[]){}, {}, 0, NULL, NULL), "
+             "\"clEnqueueNDRangeKernel\");\n",
+             launch.global.size(), sizes_list(launch.global),
+             launch.local.empty() ? "NULL" : "(size_t[])" + sizes_list(launch.local));
 }
 
 std::string read_back(const Argument& argument, std::size_t index) {
+  if (argument.kind == Argument::Kind::value) return "";
   if (argument.kind == Argument::Kind::buffer) {
     return format(
         "  must(clEnqueueReadBuffer(queue, arg{0}, CL_TRUE, 0, sizeof data{0}, data{0}, 0, NULL, NULL), "
@@ -160,23 +184,16 @@ std::string check_element(const Check& check, Scalar type) {
 std::string c_program(const Launch& launch, const std::string& case_name, const std::string& device_name) {
   std::string text = format(
       "/* {} fails on {}.\n *\n *   cc repro.c -lOpenCL && ./a.out [part of a device's name]\n *\n * Exits "
-      "with 1 while the bug is there. */\n\n"
-      "static const char* source =",
+      "with 1 while the bug is there. */\n\n",
       in_comment(case_name), in_comment(device_name));
-  for (const std::string_view line : lines_of(launch.source)) {
-    if (!trim(line).empty() && !line.starts_with("#line "))
-      text += "\n    " + c_string(std::string(line) + '\n');
-  }
-  text += format(
-      ";\n\n{}\nint main(int argc, char** argv) {{\n  open_device(argc > 1 ? argv[1] : {}, argc > 1);\n  "
-      "cl_kernel kernel = build(source, {}, {});\n\n",
-      prelude, c_string(device_name), c_string(launch.options), c_string(launch.kernel));
-  for (std::size_t i = 0; i < launch.arguments.size(); ++i) text += set_argument(launch.arguments[i], i);
-  text += format(
-      "  must(clEnqueueNDRangeKernel(queue, kernel, {}, NULL, (size_t[]){}, {}, 0, NULL, NULL), "
-      "\"clEnqueueNDRangeKernel\");\n  must(clFinish(queue), \"clFinish\");\n",
-      launch.global.size(), sizes_list(launch.global),
-      launch.local.empty() ? "NULL" : "(size_t[])" + sizes_list(launch.local));
+  const bool has_kernel = launch.statements.empty();
+  if (has_kernel) text += declare_source(launch);
+  text +=
+      format("{}\nint main(int argc, char** argv) {{\n  open_device(argc > 1 ? argv[1] : {}, argc > 1);\n\n",
+             prelude, c_string(device_name));
+  for (std::size_t i = 0; i < launch.arguments.size(); ++i) text += create_argument(launch.arguments[i], i);
+  text += has_kernel ? run_kernel(launch) : launch.statements;
+  text += "  must(clFinish(queue), \"clFinish\");\n";
   std::set<std::size_t> fetched;
   for (const Check& check : launch.checks) {
     if (fetched.insert(check.argument).second)

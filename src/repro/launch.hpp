@@ -50,6 +50,9 @@ struct Launch {
   std::vector<std::size_t> local;  ///< Empty for the driver's choice.
   std::vector<Argument> arguments;
   std::vector<Check> checks;  ///< None for a crash or a build error.
+  /// C statements that run in place of a kernel. They know the Nth argument as `argN` and its content as
+  /// `dataN`.
+  std::string statements;
 };
 
 /// A C program that needs only OpenCL. It prints got and required, and exits 1 while the bug is there.

@@ -58,7 +58,7 @@ static void open_device(const char* wanted, int required) {
   must(status, "clCreateCommandQueue");
 }
 
-static cl_kernel build(const char* text, const char* options, const char* name) {
+cl_kernel build(const char* text, const char* options, const char* name) {
   cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, &status);
   must(status, "clCreateProgramWithSource");
   status = clBuildProgram(program, 1, &device, options, NULL, NULL);
