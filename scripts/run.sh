@@ -25,6 +25,6 @@ code=0
 "$build/utests/utest_run" --baseline "$root/baselines" "$@" || code=$?
 if $benchmark && ((code <= 1)); then
   echo
-  "$build/benchmark/benchmark_run" "${device[@]}" benchmark_copy_image_{uchar,ushort,uint} || code=$?
+  "$build/benchmark/benchmark_run" "${device[@]}" benchmark_copy_image_{uchar,ushort,uint}{,_16x4} || code=$?
 fi
 exit "$code"

@@ -4,7 +4,7 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-install_missing "${build_packages[@]}" pocl-opencl-icd libgtest-dev libgmock-dev libmpfr-dev libxml2-utils git
+install_missing "${build_packages[@]}" pocl-opencl-icd libgtest-dev libgmock-dev libmpfr-dev libxml2-utils git dpkg-dev file
 configure -DCRULLER_TESTS=ON
 compile
 

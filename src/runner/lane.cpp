@@ -58,13 +58,18 @@ void Lane::run(Batch batch) {
     } else if (!rerun_suspects(attempt.suspects, attempt.suspects.size() == 1 ? strikes_ + 1 : 0)) {
       explain(*attempt.trouble, earlier, attempt.suspects);
     }
-    // Packed cases all make the same calls, so the exit after the others speaks for them too.
-    std::copy_if(earlier.begin(), earlier.end(), std::back_inserter(unexited_), [&](const Case& each) {
-      return each.suite->batch_cost(crew_.options.settings) == 0 && !crew_.options.settings.exhaustive;
-    });
+    owe_exit(earlier);
     batch = std::move(attempt.untouched);
   }
   if (worker_ && worker_->is_bloated()) close();
+}
+
+void Lane::owe_exit(std::span<const Case> cases) {
+  const Settings& settings = crew_.options.settings;
+  // Packed cases all make the same calls, so the exit after the others speaks for them too.
+  std::copy_if(cases.begin(), cases.end(), std::back_inserter(unexited_), [&](const Case& each) {
+    return each.suite->batch_cost(settings) == 0 && !settings.exhaustive && !settings.unpacked;
+  });
 }
 
 /// Gives each suspect its result, and says whether the trouble came back.

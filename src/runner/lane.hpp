@@ -24,6 +24,8 @@ class Lane {
 
   /// Every case gets a result.
   void run(Batch batch);
+  /// Notes finished cases whose worker was lost. `close` sees whether a worker can exit after them.
+  void owe_exit(std::span<const Case> cases);
   /// Lets the worker exit, which may go wrong too.
   void close();
 
@@ -39,8 +41,8 @@ class Lane {
   Crew& crew_;
   std::size_t index_;
   std::unique_ptr<Worker> worker_;
-  Batch history_;    ///< What the present worker has finished.
-  Batch unexited_;   ///< Pairs whose worker was lost, so that nobody has seen it exit after them.
+  Batch history_;  ///< What the present worker has finished.
+  Batch unexited_;
   int strikes_ = 0;  ///< How often the cases of this lane have been suspects.
   bool met_trouble_ = false;
 };

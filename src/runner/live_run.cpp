@@ -10,6 +10,7 @@
 #include "report/terminal.hpp"
 #include "runner/catalog.hpp"
 #include "runner/interrupt.hpp"
+#include "runner/lane.hpp"
 #include "runner/reports.hpp"
 #include "runner/run_record.hpp"
 #include "runner/supervisor.hpp"
@@ -41,26 +42,31 @@ void adopt_stored_options(Options& options, const Run& stored) {
 
 /// Runs one at a time what was under way when the run was cut short, so that a case which brings the
 /// machine down is found the second time, and not run a third.
-void settle_suspects(const UnderWay& under_way, RunRecord& record, Options options) {
+void settle_suspects(const UnderWay& under_way, RunRecord& record, const Options& options) {
   const std::unordered_set<std::string_view> names(under_way.names.begin(), under_way.names.end());
   Batch suspects;
+  Batch survivors;
   for (const Case& each : record.cases()) {
-    if (names.contains(each.name) && record.result_of(each.name) == nullptr) suspects.push_back(each);
+    const Result* result = record.result_of(each.name);
+    if (result != nullptr && result->status <= Status::fail) survivors.push_back(each);
+    if (result == nullptr && names.contains(each.name)) suspects.push_back(each);
   }
   if (under_way.suspected && under_way.names.size() == 1 && suspects.size() == 1) {
     record.finished(
         {.name = suspects.front().name,
          .status = Status::crash,
          .message = "the whole run was cut short twice while this case ran, the second time alone"});
-    return;
+    suspects.clear();
   }
-  std::vector<Batch> parts;
-  for (const Batch& batch : make_batches(suspects, options.settings)) {
-    for (Batch& part : split_evenly(batch, resumed_suspect_parts)) parts.push_back(std::move(part));
-  }
-  options.settings.workers = 1;
   record.set_suspected(true);
-  supervise(std::move(parts), options, record);
+  Crew crew{options, record};
+  Lane lane(crew, 0);
+  for (const Batch& batch : make_batches(suspects, options.settings)) {
+    for (Batch& part : split_evenly(batch, resumed_suspect_parts)) lane.run(std::move(part));
+  }
+  // With no suspect left, it was this very step that was cut short.
+  if (!under_way.suspected || !suspects.empty()) lane.owe_exit(survivors);
+  lane.close();
   record.set_suspected(false);
 }
 
@@ -121,6 +127,7 @@ LiveRun run_live(Options& options) {
     stored = load_run(options.resume, &under_way);
     adopt_stored_options(options, stored);
   }
+  const bool resumes = stored.cut_short;
   // The driver loads while the cases are listed.
   auto first_worker = std::make_unique<Worker>(options);
   LiveRun live{.catalog = catalog_for(options)};
@@ -138,7 +145,7 @@ LiveRun run_live(Options& options) {
   RunRecord record(std::move(start), under_way, std::move(cases), expectations, options);
 
   live.go_on([&] {
-    settle_suspects(under_way, record, options);
+    if (resumes) settle_suspects(under_way, record, options);
     for (Batch& batch : batches)
       std::erase_if(batch, [&](const Case& each) { return record.result_of(each.name) != nullptr; });
     std::erase_if(batches, [](const Batch& batch) { return batch.empty(); });
