@@ -1,30 +1,27 @@
 #include "cruller/scalar.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "base/text.hpp"
 #include "cruller/opencl.hpp"
+#include "numeric/format.hpp"
 
 #include <CL/cl_half.h>
 
 namespace cruller {
 namespace {
 
-/// A floating-point format, with exponents as `ilogb` gives them.
-struct Binade {
-  int fraction_bits;
-  int min_exponent;
-  int max_exponent;
-};
-
-Binade binade_of(Scalar type) {
-  if (type == Scalar::f16) return {10, -14, 15};
-  return type == Scalar::f32 ? Binade{23, -126, 127} : Binade{52, -1022, 1023};
+/// Gives an element's size as a constant, which turns a `memcpy` into one move.
+void with_size(Scalar type, auto use) {
+  switch (size_of(type)) {
+    case 1: return use(std::integral_constant<std::size_t, 1>());
+    case 2: return use(std::integral_constant<std::size_t, 2>());
+    case 4: return use(std::integral_constant<std::size_t, 4>());
+    default: return use(std::integral_constant<std::size_t, 8>());
+  }
 }
 
 }  // namespace
@@ -45,7 +42,8 @@ std::string_view name_of(Scalar type) {
 std::uint64_t load_bits(Scalar type, const void* array, std::size_t index) {
   static_assert(std::endian::native == std::endian::little);
   std::uint64_t bits = 0;
-  std::memcpy(&bits, static_cast<const char*>(array) + index * size_of(type), size_of(type));
+  with_size(type,
+            [&](auto size) { std::memcpy(&bits, static_cast<const char*>(array) + index * size, size); });
   return bits;
 }
 
@@ -71,24 +69,20 @@ bool same_value(Scalar type, std::uint64_t a, std::uint64_t b) {
 }
 
 double ulp_error(Scalar type, long double got, long double exact) {
-  constexpr double wrong = std::numeric_limits<double>::infinity();
-  if (std::isnan(got) || std::isnan(exact)) return std::isnan(got) && std::isnan(exact) ? 0 : wrong;
-  if (got == exact) return 0;
-  if (std::isinf(exact)) return wrong;
+  const Format format = format_of(type);
+  return static_cast<double>(distance_between(format, got, exact) / ulp_at(format, exact));
+}
 
-  const Binade binade = binade_of(type);
-  if (std::isinf(got)) {
-    // Infinity stands for the value that would follow the largest finite one, and for all beyond.
-    got = std::copysign(std::ldexp(1.0L, binade.max_exponent + 1), got);
-    if (exact / got >= 1) return 0;
-  }
-  int exponent = binade.min_exponent;
-  if (exact != 0) {
-    // At a power of two the gap below counts, which is the smaller one.
-    const bool power_of_two = std::fabs(std::frexp(exact, &exponent)) == 0.5L;
-    exponent = std::clamp(exponent - (power_of_two ? 2 : 1), binade.min_exponent, binade.max_exponent);
-  }
-  return static_cast<double>(std::ldexp(std::fabs(got - exact), binade.fraction_bits - exponent));
+std::uint64_t bits_of(Scalar type, long double value) {
+  if (type == Scalar::f16) return to_half(static_cast<double>(value)).bits;
+  if (type == Scalar::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  if (type == Scalar::f64) return std::bit_cast<std::uint64_t>(static_cast<double>(value));
+  const auto magnitude = static_cast<std::uint64_t>(std::fabs(value));
+  return (value < 0 ? -magnitude : magnitude) & all_ones(type);
+}
+
+void store_bits(Scalar type, void* array, std::size_t index, std::uint64_t bits) {
+  with_size(type, [&](auto size) { std::memcpy(static_cast<char*>(array) + index * size, &bits, size); });
 }
 
 }  // namespace cruller

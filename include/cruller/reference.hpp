@@ -1,0 +1,175 @@
+// What a table row's reference is given and may answer. It is written once, as a generic lambda, and
+// compiled twice: wide and scalar for the verdict, narrow and vectorised for --exhaustive.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#include "cruller/scalar.hpp"
+#include "cruller/vectorised.hpp"
+
+namespace cruller {
+
+/// Holds every value of every scalar type exactly, with 11 bits or more to spare for a double.
+using Real = long double;
+static_assert(std::numeric_limits<Real>::digits >= 64);
+__extension__ using Integer = __int128;
+
+constexpr std::size_t max_arguments = 4;
+
+/// The overload and the device for which a reference is asked.
+struct Call {
+  Scalar type;    ///< The row's generic type.
+  Scalar result;  ///< The result's type.
+  int bits;       ///< Of `type`.
+  bool vector;    ///< Valid if the row says `scalar_differs`, or has a `truth` or `promoted` operand.
+  int width;      ///< For a whole-vector reference: the vector width...
+  int lane;       ///< ...and the lane of the result that is asked for.
+  bool flushes;   ///< Denormals of `type` may be flushed.
+  bool embedded;
+  Rounding rounding;  ///< Of the device's arithmetic in `type`.
+};
+
+/// What a reference returns where a plain number will not do.
+template <class T>
+struct Answer {
+  T value;
+  T other = value;      ///< Just as right.
+  bool defined = true;  ///< If not, the result is not judged.
+  T scale = 1;          ///< Multiplies the row's error bound.
+};
+
+template <class T>
+Answer<T> only_if(bool defined, T value) {
+  return {value, value, defined};
+}
+
+template <class T>
+Answer<T> either(T value, T other) {
+  return {value, other};
+}
+
+/// The columns on which the narrow form of a reference works.
+template <class T>
+struct alignas(64) Block {
+  static constexpr std::int64_t plain = 0;
+  static constexpr std::int64_t subtle = 1;  ///< `value` is right, and the wide form knows more.
+  static constexpr std::int64_t open = 2;
+
+  T arguments[max_arguments][block_size];
+  T value[block_size];
+  std::int64_t state[block_size];  ///< Written only by a reference that is `partial`.
+};
+
+/// A compiled reference: either the two forms on reals or the two on integers.
+struct Reference {
+  std::size_t arity = 0;
+  bool partial = false;  ///< It returns an `Answer`.
+  Answer<Real> (*real)(const Call&, const Real*) = nullptr;
+  Answer<Integer> (*integer)(const Call&, const Integer*) = nullptr;
+  /// These are used only where the arguments have at most 32 bits between them.
+  void (*real_block)(const Call&, Block<double>&) = nullptr;
+  void (*integer_block)(const Call&, Block<std::int64_t>&) = nullptr;
+};
+
+namespace detail {
+
+template <class T, std::size_t>
+using Repeat = T;
+
+template <class Function, class T, class... Lead, std::size_t... I>
+constexpr bool takes(std::index_sequence<I...>) {
+  return std::is_invocable_v<Function, Lead..., Repeat<T, I>...>;
+}
+
+/// How many numbers a function takes after `Lead`, or 0.
+template <class Function, class T, std::size_t Count, class... Lead>
+constexpr std::size_t arity() {
+  if constexpr (Count > max_arguments) {
+    return 0;
+  } else if constexpr (takes<Function, T, Lead...>(std::make_index_sequence<Count>())) {
+    return Count;
+  } else {
+    return arity<Function, T, Count + 1, Lead...>();
+  }
+}
+
+template <class Function, class Wide>
+struct Adapter {
+  static_assert(std::is_empty_v<Function>, "a reference is a lambda that captures nothing");
+  static constexpr bool takes_call = arity<Function, Wide, 1>() == 0;
+  static constexpr std::size_t count = [] {
+    if constexpr (takes_call) return arity<Function, Wide, 1, Call>();
+    if constexpr (!takes_call) return arity<Function, Wide, 1>();
+  }();
+  static_assert(count > 0, "a reference takes one to four numbers, after an optional `const Call&`");
+  using Indices = std::make_index_sequence<count>;
+
+  template <class T, std::size_t... I>
+  static auto invoke(const Call& call, const T* arguments, std::size_t stride, std::index_sequence<I...>) {
+    if constexpr (takes_call) return Function{}(call, arguments[I * stride]...);
+    if constexpr (!takes_call) return Function{}(arguments[I * stride]...);
+  }
+
+  static constexpr bool partial =
+      std::is_class_v<decltype(invoke<Wide>(std::declval<Call>(), nullptr, 0, Indices()))>;
+
+  template <class T>
+  static Answer<T> answer(const Call& call, const T* arguments) {
+    const auto result = invoke(call, arguments, 1, Indices());
+    if constexpr (partial) {
+      return {static_cast<T>(result.value), static_cast<T>(result.other), result.defined,
+              static_cast<T>(result.scale)};
+    } else if constexpr (std::is_same_v<decltype(result), const bool>) {
+      const T true_value = call.vector ? -1 : 1;
+      return {result ? true_value : 0};
+    } else {
+      return {static_cast<T>(result)};
+    }
+  }
+
+  template <class T, std::size_t... I>
+  static void fill(const Call call, Block<T>& block, std::index_sequence<I...>) {
+    for (std::size_t i = 0; i < block_size; ++i) {
+      const T arguments[] = {block.arguments[I][i]...};
+      const Answer<T> result = answer(call, arguments);
+      block.value[i] = result.value;
+      if constexpr (partial) {
+        const bool same = (__builtin_bit_cast(std::int64_t, result.value) ==
+                           __builtin_bit_cast(std::int64_t, result.other)) &
+                          (result.scale == 1);
+        block.state[i] = result.defined ? (same ? block.plain : block.subtle) : block.open;
+      }
+    }
+  }
+
+  template <class T>
+  static void block(const Call& call, Block<T>& columns) {
+    vectorised([&] { fill(call, columns, Indices()); });
+  }
+};
+
+}  // namespace detail
+
+template <class Function>
+Reference real_reference(Function /*function*/) {
+  using Adapter = detail::Adapter<Function, Real>;
+  Reference reference{.arity = Adapter::count, .partial = Adapter::partial};
+  reference.real = Adapter::template answer<Real>;
+  // Three floating-point arguments never fit in 32 bits.
+  if constexpr (Adapter::count <= 2) reference.real_block = Adapter::template block<double>;
+  return reference;
+}
+
+template <class Function>
+Reference integer_reference(Function /*function*/) {
+  using Adapter = detail::Adapter<Function, Integer>;
+  return {.arity = Adapter::count,
+          .partial = Adapter::partial,
+          .integer = Adapter::template answer<Integer>,
+          .integer_block = Adapter::template block<std::int64_t>};
+}
+
+}  // namespace cruller

@@ -1,0 +1,54 @@
+// Every input of an overload with at most 32 bits of arguments, in blocks.
+#pragma once
+
+#include "sweep/rule.hpp"
+
+namespace cruller::sweep {
+
+/// An input's number holds the bits of all its arguments, with the scalars beside vectors at the top. They
+/// stay the same within a block, so a block can be read as vectors of any width.
+class Numbering {
+ public:
+  explicit Numbering(const Subject& subject);
+
+  /// The numbers of one block. Those from `count` on repeat earlier ones.
+  struct Run {
+    std::uint32_t operator[](std::size_t index) const {
+      return ((first + static_cast<std::uint32_t>(index)) & moving) | fixed;
+    }
+
+    std::uint32_t first;
+    std::uint32_t moving;
+    std::uint32_t fixed;
+    std::size_t count;
+  };
+
+  std::uint64_t inputs() const { return std::uint64_t{1} << bits_; }
+  std::size_t blocks() const { return blocks_per_row_ << (bits_ - vector_bits_); }
+  /// Past the last block, `count` is 0.
+  Run run(std::size_t block) const;
+
+  int shift(std::size_t argument) const { return shifts_[argument]; }
+  std::vector<std::uint64_t> input(std::uint32_t number) const;
+  /// Writes one argument of a block's inputs, as a kernel reads it.
+  void write(Run run, std::size_t argument, void* elements) const;
+
+ private:
+  std::vector<Scalar> types_;
+  std::vector<int> shifts_;
+  int bits_ = 0;
+  int vector_bits_ = 0;
+  std::size_t blocks_per_row_;
+};
+
+/// Calls `use` with a zero of the unsigned type of a size.
+void with_unsigned(std::size_t bytes, auto use) {
+  switch (bytes) {
+    case 1: return use(std::uint8_t{});
+    case 2: return use(std::uint16_t{});
+    case 4: return use(std::uint32_t{});
+    default: return use(std::uint64_t{});
+  }
+}
+
+}  // namespace cruller::sweep

@@ -1,0 +1,67 @@
+// Common functions.
+#include <cruller/rows.hpp>
+
+#include "arithmetic.hpp"
+
+using namespace cruller;
+
+namespace {
+
+constexpr double reported = Bounds::reported;
+
+template <class T>
+Answer<T> if_finite(T x, T y, Answer<T> answer) {
+  answer.defined = is_finite(x) & is_finite(y);
+  return answer;
+}
+
+constexpr auto clamped = [](Real x, Real low, Real high) {
+  const Answer<Real> raised = larger(x, low);
+  const Answer<Real> lowered = smaller(raised.value, high);
+  const bool either_zero = lowered.value == 0 && std::signbit(raised.other) != std::signbit(lowered.value);
+  return Answer<Real>{lowered.value, either_zero ? -lowered.value : lowered.other, !(low > high)};
+};
+
+/// The bound is absolute, so rounding alone breaks it for large ends. Up to 64 that takes a fortieth of it.
+constexpr auto mixed = [](Real x, Real y, Real weight) {
+  return only_if(weight >= 0 && weight <= 1 && std::fabs(x) <= 64 && std::fabs(y) <= 64,
+                 x + (y - x) * weight);
+};
+
+/// Judged where the differences in the specification's own formula neither overflow nor underflow.
+constexpr auto smooth_step = [](const Call& call, Real low, Real high, Real x) {
+  const Format format = format_of(call.type);
+  const Real t = std::clamp<Real>((x - low) / (high - low), 0, 1);
+  const bool moderate =
+      high - low >= std::sqrt(format.min_normal) && high - low <= std::sqrt(format.top_binade);
+  return only_if(moderate && !std::isnan(x), t * t * (3 - 2 * t));
+};
+
+}  // namespace
+
+CRULLER_ROWS(common) {
+  const auto add = [&](const char* name) -> Row& { return rows.add("common", name).types(float_types); };
+
+  add("degrees").real([]<class T>(T x) { return x * (180 / exact::pi<T>); }).ulps({2});
+  add("radians").real([]<class T>(T x) { return x * (exact::pi<T> / 180); }).ulps({2});
+  add("sign").real([]<class T>(T x) {
+    const T value = std::isnan(x) ? 0 : std::copysign(static_cast<T>(x != 0), x);
+    return either(value, std::isnan(x) ? -value : value);
+  });
+  for (const Operand other : {gentype, sgentype}) {
+    add("clamp").takes({gentype, other, other}).real(clamped);
+    add("max").takes({gentype, other}).real([](auto x, auto y) { return if_finite(x, y, larger(x, y)); });
+    add("min").takes({gentype, other}).real([](auto x, auto y) { return if_finite(x, y, smaller(x, y)); });
+    add("mix")
+        .takes({gentype, gentype, other})
+        .real(mixed)
+        .absolute({1e-3, reported, reported, reported})
+        .also({0.25, 64, -64});
+    add("step").takes({other, gentype}).real([]<class T>(T edge, T x) { return x < edge ? T{0} : T{1}; });
+    add("smoothstep")
+        .takes({other, other, gentype})
+        .real(smooth_step)
+        .absolute({1e-5, reported, reported, reported})
+        .also({0.25, 2, -2});
+  }
+}

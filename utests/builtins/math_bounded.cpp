@@ -1,0 +1,177 @@
+// Math functions with a bound in ULPs, and their half_ and native_ forms.
+// Bounds are for float, float on the embedded profile, double, half, and half on the embedded profile.
+#include <cruller/rows.hpp>
+
+#include "arithmetic.hpp"
+#include "relaxed.hpp"
+
+using namespace cruller;
+
+namespace {
+
+/// C99's Annex F prescribes the result at zero, infinity and NaN, and wherever it is exactly zero.
+constexpr Edges annex_f{.zero_argument = true, .infinite_argument = true, .zero_result = true};
+/// For a function that can underflow even in `long double`, to a zero of no promised sign.
+constexpr Edges underflowing{.zero_argument = true, .infinite_argument = true};
+constexpr Edges of_powers{.zero_argument = true, .infinite_argument = true, .unit_base = true};
+constexpr Edges at_infinity{.infinite_argument = true};
+
+/// The float and the double that come closest to a multiple of pi / 2, and others that need a long reduction.
+constexpr std::initializer_list<Real> hard_angles{
+    0x1.f37c8ap+95L, 0x1.6ac5b262ca1ffp+849L, 0x1.f9cbe2p+7L, 0x1p-70L, 0x1p30L, 1e22L, 355};
+
+template <class Function>
+constexpr auto within_2_to_16 = [](auto x) { return only_if(std::fabs(x) <= 65536, Function{}(x)); };
+
+}  // namespace
+
+CRULLER_ROWS(math_bounded) {
+  const auto add = [&](const std::string& name) -> Row& {
+    return rows.add("math", name).types(float_types).edges(annex_f);
+  };
+  const auto add_approximations = [&](const std::string& name, const Reference& reference, Edges edges) {
+    add("half_" + name).types({Scalar::f32}).reference(reference).ulps({8192}).edges(edges).always_flushes();
+    add("native_" + name)
+        .types({Scalar::f32})
+        .reference(reference)
+        .ulps({Bounds::any_value})
+        .always_flushes()
+        .no_literals();
+  };
+  const auto approximate = [&](const Row& row) {
+    const Output& output = row.facts().outputs.front();
+    add_approximations(row.facts().name, output.reference, output.edges);
+  };
+
+  approximate(add("sqrt")
+                  .real([](const Call& call, auto x) {
+                    return rounded_once(call, std::sqrt(x), std::sqrt(static_cast<double>(x)));
+                  })
+                  .ulps({3, 4, 0, 1.5})
+                  .divides_or_roots());
+  approximate(add("rsqrt").real([](auto x) { return 1 / std::sqrt(x); }).ulps({2, 4, 2, 1}));
+  add_approximations("recip", real_reference([](auto x) { return 1 / x; }), annex_f);
+  add_approximations("divide", real_reference([](Real x, Real y) { return x / y; }), annex_f);
+  add("cbrt").real([](auto x) { return exact::cbrt(x); }).ulps({2, 4, 2, 2}).relaxed(relaxed::derived);
+  add("hypot").real([](auto x, auto y) { return exact::hypot(x, y); }).ulps({4, 4, 4, 2, 3});
+
+  constexpr Bounds exponential{3, 4, 3, 2, 3};
+  approximate(add("exp")
+                  .real([](auto x) { return exact::exp(x); })
+                  .ulps(exponential)
+                  .edges(underflowing)
+                  .relaxed(relaxed::exponential));
+  approximate(add("exp2")
+                  .real([](auto x) { return exact::exp2(x); })
+                  .ulps(exponential)
+                  .edges(underflowing)
+                  .relaxed(relaxed::exponential));
+  approximate(add("exp10")
+                  .real([](auto x) { return exact::exp10(x); })
+                  .ulps(exponential)
+                  .edges(at_infinity)
+                  .relaxed(relaxed::derived));
+  add("expm1")
+      .real([](auto x) { return exact::expm1(x); })
+      .ulps(exponential)
+      .relaxed(relaxed::derived_near_one<0>);
+  approximate(
+      add("log").real([](auto x) { return exact::log(x); }).ulps(exponential).relaxed(relaxed::logarithm));
+  approximate(
+      add("log2").real([](auto x) { return exact::log2(x); }).ulps(exponential).relaxed(relaxed::logarithm));
+  approximate(add("log10")
+                  .real([](auto x) { return exact::log10(x); })
+                  .ulps(exponential)
+                  .relaxed(relaxed::logarithm));
+  add("log1p")
+      .real([](auto x) { return exact::log1p(x); })
+      .ulps({2, 4, 2, 2, 3})
+      .relaxed(relaxed::derived_near_one<0>);
+
+  const auto add_power = [&](const char* name, Edges edges) -> Row& {
+    return add(name).ulps({16, 16, 16, 4, 5}).edges(edges).relaxed(relaxed::power);
+  };
+  add_power("pow", of_powers).real([](auto x, auto y) { return exact::pow(x, y); });
+  approximate(add_power("powr", of_powers).real([](auto x, auto y) { return exact::powr(x, y); }));
+  add_power("pown", underflowing).takes({gentype, Scalar::i32}).real([](Real x, Real n) {
+    return exact::pow(x, n);
+  });
+  add_power("rootn", annex_f)
+      .takes({gentype, Scalar::i32})
+      .real([](Real x, Real n) { return exact::rootn(x, n); })
+      .relaxed(relaxed::derived);
+
+  constexpr auto sin = [](auto x) { return exact::sin(x); };
+  constexpr auto cos = [](auto x) { return exact::cos(x); };
+  constexpr auto tan = [](auto x) { return exact::tan(x); };
+  constexpr Bounds sine{4, 4, 4, 2};
+  add("sin").real(sin).ulps(sine).also(hard_angles).relaxed(relaxed::sine);
+  add("cos").real(cos).ulps(sine).also(hard_angles).relaxed(relaxed::sine);
+  add("tan").real(tan).ulps({5, 5, 5, 2.5, 3}).also(hard_angles).relaxed(relaxed::tangent);
+  add("sincos")
+      .real(sin)
+      .ulps(sine)
+      .also(hard_angles)
+      .relaxed(relaxed::sine)
+      .stores(gentype)
+      .real(cos)
+      .ulps(sine)
+      .edges(annex_f)
+      .relaxed(relaxed::sine);
+  add_approximations("sin", real_reference(within_2_to_16<decltype(sin)>), annex_f);
+  add_approximations("cos", real_reference(within_2_to_16<decltype(cos)>), annex_f);
+  add_approximations("tan", real_reference(within_2_to_16<decltype(tan)>), annex_f);
+  add("sinpi").real([](auto x) { return exact::sinpi(x); }).ulps(sine).relaxed(relaxed::sine_pi);
+  add("cospi").real([](auto x) { return exact::cospi(x); }).ulps(sine).relaxed(relaxed::sine_pi);
+  add("tanpi")
+      .real([](auto x) { return exact::tanpi(x); })
+      .ulps({6, 6, 6, 2, 3})
+      .relaxed(relaxed::tangent_pi);
+
+  constexpr Bounds four{4, 4, 4, 2, 3};
+  constexpr Bounds five{5, 5, 5, 2, 3};
+  constexpr Bounds six{6, 6, 6, 2, 3};
+  add("asin").real([](auto x) { return exact::asin(x); }).ulps(four).relaxed(relaxed::inverse_circular);
+  add("acos").real([](auto x) { return exact::acos(x); }).ulps(four).relaxed(relaxed::inverse_circular);
+  add("atan").real([](auto x) { return std::atan(x); }).ulps(five).relaxed(relaxed::inverse_circular);
+  add("atan2").real([](auto y, auto x) { return std::atan2(y, x); }).ulps(six).relaxed(relaxed::atan2);
+  add("asinpi")
+      .real([]<class T>(T x) { return exact::asin(x) / exact::pi<T>; })
+      .ulps(five)
+      .relaxed(relaxed::derived);
+  add("acospi")
+      .real([]<class T>(T x) { return exact::acos(x) / exact::pi<T>; })
+      .ulps(five)
+      .edges({.zero_result = true})
+      .relaxed(relaxed::derived);
+  add("atanpi")
+      .real([]<class T>(T x) { return std::atan(x) / exact::pi<T>; })
+      .ulps(five)
+      .relaxed(relaxed::derived);
+  add("atan2pi").real([](auto y, auto x) { return exact::atan2pi(y, x); }).ulps(six).relaxed(relaxed::atan2);
+
+  add("sinh").real([](auto x) { return exact::sinh(x); }).ulps(four).relaxed(relaxed::derived_near_one<88>);
+  add("cosh").real([](auto x) { return exact::cosh(x); }).ulps(four).relaxed(relaxed::derived_near_one<88>);
+  add("tanh").real([](auto x) { return std::tanh(x); }).ulps(five).relaxed(relaxed::derived_near_one<87>);
+  add("asinh").real([](auto x) { return std::asinh(x); }).ulps(four).relaxed(relaxed::asinh);
+  add("acosh").real([](auto x) { return exact::acosh(x); }).ulps(four).relaxed(relaxed::acosh);
+  add("atanh").real([](auto x) { return exact::atanh(x); }).ulps(five).relaxed(relaxed::derived_near_one<1>);
+
+  constexpr Bounds sixteen{16, 16, 16, 4};
+  add("erf").real([](auto x) { return std::erf(x); }).ulps(sixteen);
+  add("erfc").real([](auto x) { return exact::erfc(x); }).ulps(sixteen).edges(at_infinity);
+  add("tgamma").real([](auto x) { return exact::tgamma(x); }).ulps(sixteen).edges(underflowing);
+
+  constexpr auto lgamma = [](auto x) { return exact::lgamma(x); };
+  add("lgamma").real(lgamma).ulps({Bounds::reported});
+  add("lgamma_r").real(lgamma).ulps({Bounds::reported}).stores(Scalar::i32).real([](auto x) {
+    return only_if(exact::gamma_sign(x) != 0 && !std::isnan(x), exact::gamma_sign(x));
+  });
+  // Drivers and the specification disagree on this sign, which must not hide the function's other results.
+  add("lgamma_r")
+      .variant("sign_at_poles")
+      .real([](auto x) { return only_if(false, x); })
+      .stores(Scalar::i32)
+      .spaces({Space::private_})
+      .real([]<class T>(T x) { return only_if(is_finite(x) && exact::gamma_sign(x) == 0, T{0}); });
+}
