@@ -87,6 +87,11 @@ PRINTF_KERNEL(many_work_items) {
   if (get_global_id(0) % 3 == i[1]) printf("<%d>", (int)get_global_id(0));
 }
 
+// Work-items take different paths, so that a result that is never set is unlikely to be zero in all.
 kernel void result(global const int* i, global int* done, global const float* f) {
-  done[get_global_id(0)] = printf("%d\n", i[get_global_id(0)]) | printf("text\n");
+  int results = 0;
+  for (size_t turn = 0; turn <= get_global_id(0); ++turn) {
+    results |= turn & 1 ? printf("%d\n", i[turn]) : printf("text\n");
+  }
+  done[get_global_id(0)] = results;
 }

@@ -106,6 +106,7 @@ static void compiler_aggregate_packed_members() {
   OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "packed_members");
   const auto in = cruller::random_bits<Packed>(set_groups(2));
   std::vector<Packed> expected;
+  expected.reserve(in.size());
   for (const Packed& p : in)
     expected.push_back({static_cast<cl_uchar>(p.word >> 24), p.word + p.pair, p.tag});
   check_kernel(in, bytes_of(expected));

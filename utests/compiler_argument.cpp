@@ -14,7 +14,7 @@ void check_vector_arguments(cruller::Scalar type) {
   if (device_info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) < 64 * sizeof(Bits)) {
     OCL_SKIP("CL_DEVICE_MAX_PARAMETER_SIZE is too small");
   }
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", test_name({"vectors", name_of(type)}).c_str());
+  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", test_name({"vectors", name_of(type)}));
   const std::vector<Bits> lanes = movable_bits<Bits>(type, 1 + 2 + 3 + 4 + 8 + 16);
   OCL_CREATE_BUFFER_FROM(buf[0], opposite_of(lanes));
   OCL_SET_ARG(0, sizeof(cl_mem), &buf[0]);

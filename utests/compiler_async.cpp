@@ -28,7 +28,7 @@ constexpr CopyForm copy_forms[] = {
 
 void check_copy(const CopyForm& form, const CopiedType& type) {
   constexpr std::size_t groups = 3;
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_async", test_name({form.name, type.name}).c_str());
+  OCL_CREATE_KERNEL_FROM_FILE("compiler_async", test_name({form.name, type.name}));
   set_groups(groups);
   // Fewer elements than work-items, and more; no count is a multiple of the group's size.
   for (const Word count : {1U, 37U, 211U}) {
