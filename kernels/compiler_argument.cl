@@ -1,16 +1,16 @@
 #include "compiler_support.cl"
 
 // The chars between the vectors force padding into the block of arguments.
-#define VECTORS_KERNEL(T)                                                                                \
+#define VECTORS_KERNEL(T)                                                                                  \
   kernel void vectors_##T(global T* out, char pad1, T v1, T##2 v2, char pad2, T##3 v3, T##4 v4, char pad3, \
-                          T##8 v8, T##16 v16) {                                                          \
-    if (pad1 != 1 || pad2 != 2 || pad3 != 3) return;                                                     \
-    out[0] = v1;                                                                                         \
-    vstore2(v2, 0, out + 1);                                                                             \
-    vstore3(v3, 0, out + 3);                                                                             \
-    vstore4(v4, 0, out + 6);                                                                             \
-    vstore8(v8, 0, out + 10);                                                                            \
-    vstore16(v16, 0, out + 18);                                                                          \
+                          T##8 v8, T##16 v16) {                                                            \
+    if (pad1 != 1 || pad2 != 2 || pad3 != 3) return;                                                       \
+    out[0] = v1;                                                                                           \
+    vstore2(v2, 0, out + 1);                                                                               \
+    vstore3(v3, 0, out + 3);                                                                               \
+    vstore4(v4, 0, out + 6);                                                                               \
+    vstore8(v8, 0, out + 10);                                                                              \
+    vstore16(v16, 0, out + 18);                                                                            \
   }
 
 VECTORS_KERNEL(char)
@@ -24,7 +24,8 @@ VECTORS_KERNEL(long)
 VECTORS_KERNEL(double)
 #endif
 
-kernel void narrow_scalars(global const int* in, global int* out, char c, ushort us, uchar uc, int i, short s) {
+kernel void narrow_scalars(global const int* in, global int* out, char c, ushort us, uchar uc, int i,
+                           short s) {
   const int widened[5] = {c, us, uc, i, s};
   out[get_global_id(0)] = widened[in[get_global_id(0)]];
 }
@@ -71,7 +72,8 @@ kernel void changed_copy(global const uint* in, global uint* out, Table table, u
   *out = fold(fold(scalar, table.words[mine % 50]), table.words[(mine >> 8) % 50]);
 }
 
-#define EIGHT_PARAMETERS(p) uint p##0, uint p##1, uint p##2, uint p##3, uint p##4, uint p##5, uint p##6, uint p##7
+#define EIGHT_PARAMETERS(p) \
+  uint p##0, uint p##1, uint p##2, uint p##3, uint p##4, uint p##5, uint p##6, uint p##7
 #define EIGHT_LANES(p) (uint8)(p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7)
 
 kernel void many(global uint8* out, EIGHT_PARAMETERS(a), EIGHT_PARAMETERS(b), EIGHT_PARAMETERS(c),

@@ -6,25 +6,25 @@
 #define PACKED (get_group_id(0) * count)
 #define FOR_MY_ELEMENTS for (uint i = get_local_id(0); i < count; i += get_local_size(0))
 
-#define TO_LOCAL(name, T, copy) \
+#define TO_LOCAL(name, T, copy)                                                                         \
   kernel void name##_##T(global const T* in, global T* out, local T* shared, uint count, uint stride) { \
-    event_t event = copy; \
-    wait_group_events(1, &event); \
-    FOR_MY_ELEMENTS out[PACKED + i] = shared[i]; \
+    event_t event = copy;                                                                               \
+    wait_group_events(1, &event);                                                                       \
+    FOR_MY_ELEMENTS out[PACKED + i] = shared[i];                                                        \
   }
 
-#define TO_GLOBAL(name, T, copy) \
+#define TO_GLOBAL(name, T, copy)                                                                        \
   kernel void name##_##T(global const T* in, global T* out, local T* shared, uint count, uint stride) { \
-    FOR_MY_ELEMENTS shared[i] = in[PACKED + i]; \
-    barrier(CLK_LOCAL_MEM_FENCE); \
-    event_t event = copy; \
-    wait_group_events(1, &event); \
+    FOR_MY_ELEMENTS shared[i] = in[PACKED + i];                                                         \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                       \
+    event_t event = copy;                                                                               \
+    wait_group_events(1, &event);                                                                       \
   }
 
-#define COPY_KERNELS(T) \
-  TO_LOCAL(to_local, T, async_work_group_copy(shared, in + PACKED, count, 0)) \
+#define COPY_KERNELS(T)                                                                              \
+  TO_LOCAL(to_local, T, async_work_group_copy(shared, in + PACKED, count, 0))                        \
   TO_LOCAL(gather, T, async_work_group_strided_copy(shared, in + PACKED * stride, count, stride, 0)) \
-  TO_GLOBAL(to_global, T, async_work_group_copy(out + PACKED, shared, count, 0)) \
+  TO_GLOBAL(to_global, T, async_work_group_copy(out + PACKED, shared, count, 0))                     \
   TO_GLOBAL(scatter, T, async_work_group_strided_copy(out + PACKED * stride, shared, count, stride, 0))
 
 COPY_KERNELS(uchar)

@@ -28,7 +28,7 @@ typedef float FloatCell;
 #define EXCHANGE LEGACY(_xchg)
 #define INITIALISE(cell, value) (*(cell) = (value))
 #define LOAD(cell) (*(cell))
-#define OWN_CASES                                                 \
+#define OWN_CASES                                                  \
   case CMPXCHG: return LEGACY(_cmpxchg)(cell, comparand, operand); \
   case INC: return LEGACY(_inc)(cell);                             \
   case DEC: return LEGACY(_dec)(cell);
@@ -52,15 +52,15 @@ typedef atomic_float FloatCell;
 #endif
 #define INITIALISE atomic_init
 // The old value, or one that no cell ever holds if the comparison keeps failing without cause.
-#define OLD_VALUE_OF(strength, tries)                              \
-  for (int tried = 0; tried < tries; ++tried) {                    \
-    T seen = comparand;                                            \
+#define OLD_VALUE_OF(strength, tries)                               \
+  for (int tried = 0; tried < tries; ++tried) {                     \
+    T seen = comparand;                                             \
     if (COMPARE(strength)) return seen == comparand ? seen : ~seen; \
-    if (seen != comparand) return seen;                            \
-  }                                                                \
+    if (seen != comparand) return seen;                             \
+  }                                                                 \
   return ~comparand;
-#define OWN_CASES                           \
-  case CMPXCHG: OLD_VALUE_OF(strong, 1)     \
+#define OWN_CASES                       \
+  case CMPXCHG: OLD_VALUE_OF(strong, 1) \
   case CMPXCHG_WEAK: OLD_VALUE_OF(weak, 1000)
 
 #endif
@@ -68,7 +68,7 @@ typedef atomic_float FloatCell;
 #if defined(WIDE) && !defined(cl_khr_int64_extended_atomics)
 #define EXTENDED_CASES
 #else
-#define EXTENDED_CASES         \
+#define EXTENDED_CASES          \
   case MIN: return FETCH(_min); \
   case MAX: return FETCH(_max); \
   case AND: return FETCH(_and); \
@@ -85,19 +85,19 @@ typedef atomic_float FloatCell;
 
 // Each work-item makes two operations: one on a cell that all share, which compilers turn into one
 // operation for a whole SIMD batch, and one on a cell that its neighbours do not use.
-#define DEFINE_CONTEND(space)                                                                      \
-  T apply_##space(uint operation, volatile space Cell* cell, T operand, T comparand) {             \
-    switch (operation) {                                                                           \
-      case ADD: return FETCH(_add);                                                                 \
-      case SUB: return FETCH(_sub);                                                                 \
-      case XCHG: return EXCHANGE(cell, operand);                                                   \
-      FLOAT_CASE(space) EXTENDED_CASES OWN_CASES                                                   \
-    }                                                                                              \
-    return 0;                                                                                      \
-  }                                                                                                \
-  void contend_##space(uint operation, volatile space Cell* cells, global const T* in, global T* olds) { \
-    const size_t i = get_global_id(0);                                                             \
-    olds[2 * i] = apply_##space(operation, cells, in[4 * i], in[4 * i + 1]);                       \
+#define DEFINE_CONTEND(space)                                                                              \
+  T apply_##space(uint operation, volatile space Cell* cell, T operand, T comparand) {                     \
+    switch (operation) {                                                                                   \
+      case ADD: return FETCH(_add);                                                                        \
+      case SUB: return FETCH(_sub);                                                                        \
+      case XCHG: return EXCHANGE(cell, operand);                                                           \
+      FLOAT_CASE(space) EXTENDED_CASES OWN_CASES                                                           \
+    }                                                                                                      \
+    return 0;                                                                                              \
+  }                                                                                                        \
+  void contend_##space(uint operation, volatile space Cell* cells, global const T* in, global T* olds) {   \
+    const size_t i = get_global_id(0);                                                                     \
+    olds[2 * i] = apply_##space(operation, cells, in[4 * i], in[4 * i + 1]);                               \
     olds[2 * i + 1] = apply_##space(operation, cells + 1 + i % (CELLS - 1), in[4 * i + 2], in[4 * i + 3]); \
   }
 
@@ -185,9 +185,11 @@ GROUP_KERNEL(fenced_last_one_sums) {
 
 #ifdef ACROSS_GROUPS
 // The same across the groups, with the ordering in the operation itself.
-kernel void last_one_copies(global const uint* in, global uint* out, global uint* mail, global atomic_uint* tickets) {
+kernel void last_one_copies(global const uint* in, global uint* out, global uint* mail,
+                            global atomic_uint* tickets) {
   mail[get_global_id(0)] = in[get_global_id(0)];
-  if (atomic_fetch_add_explicit(tickets, 1u, memory_order_acq_rel, memory_scope_device) == get_global_size(0) - 1) {
+  const uint ticket = atomic_fetch_add_explicit(tickets, 1u, memory_order_acq_rel, memory_scope_device);
+  if (ticket == get_global_size(0) - 1) {
     for (size_t i = 0; i < get_global_size(0); ++i) out[i] = mail[i];
   }
 }

@@ -137,7 +137,8 @@ GROUP_KERNEL(private_data_survives) {
 
 kernel void three_dimensions(global const uint* in, global uint* out, local uint* shared) {
   const size_t size = get_local_size(0) * get_local_size(1) * get_local_size(2);
-  const size_t mine = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+  const size_t mine =
+      (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
   shared[mine] = in[get_group_id(2) * size + mine];
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_group_id(2) * size + mine] = shared[size - 1 - mine];

@@ -19,7 +19,9 @@ WORD_KERNEL(aliased_pointers) {
   return fold(a, b);
 }
 
-CALLED int widen(char c, uchar uc, short s, ushort us, bool flag) { return c + 3 * uc + 5 * s + 7 * us + flag; }
+CALLED int widen(char c, uchar uc, short s, ushort us, bool flag) {
+  return c + 3 * uc + 5 * s + 7 * us + flag;
+}
 CALLED char narrow(uint x) { return as_char((uchar)x); }
 
 WORD_KERNEL(narrow_types) {

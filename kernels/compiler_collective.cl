@@ -20,14 +20,14 @@
 
 // Three inputs and three results for each work-item. How sub-groups are formed is the driver's choice, so
 // each work-item also tells its place. The groups lie along the first dimension.
-#define TEAM_KERNEL(name, first, second, third)                                                     \
-  kernel void name(global const T* in, global T* out, global uint4* places, local T* shared) {      \
-    const size_t i = get_global_linear_id();                                                        \
-    const T a = in[3 * i], b = in[3 * i + 1], c = in[3 * i + 2];                                    \
-    places[i] = (uint4)(get_group_id(0) << 16 | TEAM_IN_GROUP, LANE, TEAM_SIZE, MAX_TEAM_SIZE);     \
-    out[3 * i] = first;                                                                             \
-    out[3 * i + 1] = second;                                                                        \
-    out[3 * i + 2] = third;                                                                         \
+#define TEAM_KERNEL(name, first, second, third)                                                 \
+  kernel void name(global const T* in, global T* out, global uint4* places, local T* shared) {  \
+    const size_t i = get_global_linear_id();                                                    \
+    const T a = in[3 * i], b = in[3 * i + 1], c = in[3 * i + 2];                                \
+    places[i] = (uint4)(get_group_id(0) << 16 | TEAM_IN_GROUP, LANE, TEAM_SIZE, MAX_TEAM_SIZE); \
+    out[3 * i] = first;                                                                         \
+    out[3 * i + 1] = second;                                                                    \
+    out[3 * i + 2] = third;                                                                     \
   }
 
 // Replaces a result that the specification leaves open.
@@ -95,7 +95,8 @@ TEAM_KERNEL(ballot, sub_group_ballot(a & 4).x, sub_group_ballot_bit_count(sub_gr
 
 #elif defined(NON_UNIFORM_VOTE)
 
-TEAM_KERNEL(non_uniform_vote, a & 1 ? sub_group_elect() != 0 : 2, b & 1 ? sub_group_non_uniform_any(!(b & 6)) != 0 : 2,
+TEAM_KERNEL(non_uniform_vote, a & 1 ? sub_group_elect() != 0 : 2,
+            b & 1 ? sub_group_non_uniform_any(!(b & 6)) != 0 : 2,
             c & 1 ? sub_group_non_uniform_all_equal(c % 2) != 0 : 2)
 
 #elif defined(NON_UNIFORM_ARITHMETIC)

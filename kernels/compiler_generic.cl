@@ -2,11 +2,11 @@
 
 // Declares `spaces`: pointers to a private, a local and a global word of this work-item, holding 1, 2 and 3
 // more than its input `value`.
-#define THREE_SPACES                                                          \
-  const uint value = in[get_global_id(0)];                                    \
-  uint own = value + 1;                                                       \
-  shared[get_local_id(0)] = value + 2;                                        \
-  out[get_global_id(0)] = value + 3;                                          \
+#define THREE_SPACES                       \
+  const uint value = in[get_global_id(0)]; \
+  uint own = value + 1;                    \
+  shared[get_local_id(0)] = value + 2;     \
+  out[get_global_id(0)] = value + 3;       \
   uint* spaces[3] = {&own, shared + get_local_id(0), out + get_global_id(0)}
 
 __attribute__((noinline)) void triple(uint* word) { *word *= 3; }
@@ -21,7 +21,9 @@ GROUP_KERNEL(load_and_store) {
 GROUP_KERNEL(to_named_space) {
   THREE_SPACES;
   uint* chosen = spaces[value % 3];
-  uint* named = value % 3 == 0 ? (uint*)to_private(chosen) : value % 3 == 1 ? (uint*)to_local(chosen) : (uint*)to_global(chosen);
+  uint* named = value % 3 == 0   ? (uint*)to_private(chosen)
+                : value % 3 == 1 ? (uint*)to_local(chosen)
+                                 : (uint*)to_global(chosen);
   out[get_global_id(0)] = named ? *named : 0;
 }
 
@@ -39,14 +41,17 @@ GROUP_KERNEL(comparisons) {
   THREE_SPACES;
   local uint* no_local = value & 0x100 ? NULL : shared;
   uint* converted = no_local;
-  out[get_global_id(0)] = (spaces[value % 3] == spaces[(value >> 4) % 3]) + 2 * (converted == NULL) + 4 * (converted == shared);
+  out[get_global_id(0)] =
+      (spaces[value % 3] == spaces[(value >> 4) % 3]) + 2 * (converted == NULL) + 4 * (converted == shared);
 }
 
 GROUP_KERNEL(built_in_results) {
   const uint value = in[get_global_id(0)];
   int own = 0;
   shared[get_local_id(0)] = out[get_global_id(0)] = 0;
-  int* exponent = value % 3 == 0 ? &own : value % 3 == 1 ? (int*)(shared + get_local_id(0)) : (int*)(out + get_global_id(0));
+  int* exponent = value % 3 == 0   ? &own
+                  : value % 3 == 1 ? (int*)(shared + get_local_id(0))
+                                   : (int*)(out + get_global_id(0));
   frexp((float)(value >> (8 + value % 16) | 1), exponent);
   out[get_global_id(0)] = fold(fold(own, shared[get_local_id(0)]), out[get_global_id(0)]);
 }
@@ -67,5 +72,6 @@ kernel void atomics(global const uint* in, global atomic_uint* sums) {
   atomic_uint* sum = value & 1 ? (atomic_uint*)sums : (atomic_uint*)&even;
   atomic_fetch_add_explicit(sum, value, memory_order_relaxed, memory_scope_work_group);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (get_local_id(0) == 0) atomic_init(sums + 1, atomic_load_explicit(&even, memory_order_relaxed, memory_scope_work_group));
+  if (get_local_id(0) == 0)
+    atomic_init(sums + 1, atomic_load_explicit(&even, memory_order_relaxed, memory_scope_work_group));
 }

@@ -77,10 +77,10 @@ kernel void local_large(global const uint* in, global uint* out, local uint* sha
 }
 
 // Neighbours store into one word at the same time, and some of its parts stay as they were.
-#define NARROW_STORES(T)                                            \
-  kernel void stores_##T(global const T* in, global T* out) {       \
-    const size_t i = get_global_id(0);                              \
-    if (in[i] & 3) out[i] = in[i];                                  \
+#define NARROW_STORES(T)                                      \
+  kernel void stores_##T(global const T* in, global T* out) { \
+    const size_t i = get_global_id(0);                        \
+    if (in[i] & 3) out[i] = in[i];                            \
   }
 
 NARROW_STORES(uchar)

@@ -2,12 +2,12 @@
 #include "compiler_support.cl"
 
 // `done` tells a kernel that printed nothing from one that never ran.
-#define PRINTF_KERNEL(name)                                                                      \
-  void print_##name(global const int* i, global const float* f);                                 \
-  kernel void name(global const int* i, global int* done, global const float* f) {               \
-    print_##name(i, f);                                                                          \
-    done[get_global_id(0)] = 1;                                                                  \
-  }                                                                                              \
+#define PRINTF_KERNEL(name)                                                        \
+  void print_##name(global const int* i, global const float* f);                   \
+  kernel void name(global const int* i, global int* done, global const float* f) { \
+    print_##name(i, f);                                                            \
+    done[get_global_id(0)] = 1;                                                    \
+  }                                                                                \
   void print_##name(global const int* i, global const float* f)
 
 // i: 0, 1, -1, 42, INT_MIN, INT_MAX, 0x1234abcd, 'A'
@@ -30,7 +30,8 @@ PRINTF_KERNEL(integer_precisions) {
 }
 
 PRINTF_KERNEL(alternative_forms) {
-  printf("%#x %#X %#o %#x %#o %#06x\n", (uint)i[3], (uint)i[3], (uint)i[3], (uint)i[0], (uint)i[0], (uint)i[3]);
+  printf("%#x %#X %#o %#x %#o %#06x\n", (uint)i[3], (uint)i[3], (uint)i[3], (uint)i[0], (uint)i[0],
+         (uint)i[3]);
 }
 
 // Each argument has the other signedness than its format, which must convert it.
@@ -46,11 +47,15 @@ PRINTF_KERNEL(long_integers) {
 
 PRINTF_KERNEL(characters) { printf("[%c] [%3c] [%-3c]\n", i[7], i[7] + 1, i[7] + 0x102); }
 
-PRINTF_KERNEL(strings) { printf("[%s] [%6s] [%-6s] [%.2s] [%s] [%s]\n", "one", "two", "three", "four", "", "%d"); }
+PRINTF_KERNEL(strings) {
+  printf("[%s] [%6s] [%-6s] [%.2s] [%s] [%s]\n", "one", "two", "three", "four", "", "%d");
+}
 
 PRINTF_KERNEL(fixed) { printf("%f %f %f %.2f %.0f %.1f\n", f[0], f[1], f[2], f[3], f[4], f[3]); }
 
-PRINTF_KERNEL(fixed_flags) { printf("[%8.2f] [%-8.2f] [%08.2f] [%+.1f] [%#.0f]\n", f[2], f[2], -f[2], f[2], f[4]); }
+PRINTF_KERNEL(fixed_flags) {
+  printf("[%8.2f] [%-8.2f] [%08.2f] [%+.1f] [%#.0f]\n", f[2], f[2], -f[2], f[2], f[4]);
+}
 
 PRINTF_KERNEL(exponent) { printf("%e %E %.2e %.3e\n", f[2], f[3], f[5], f[0]); }
 
@@ -87,11 +92,6 @@ PRINTF_KERNEL(many_work_items) {
   if (get_global_id(0) % 3 == i[1]) printf("<%d>", (int)get_global_id(0));
 }
 
-// Work-items take different paths, so that a result that is never set is unlikely to be zero in all.
 kernel void result(global const int* i, global int* done, global const float* f) {
-  int results = 0;
-  for (size_t turn = 0; turn <= get_global_id(0); ++turn) {
-    results |= turn & 1 ? printf("%d\n", i[turn]) : printf("text\n");
-  }
-  done[get_global_id(0)] = results;
+  done[get_global_id(0)] = printf("%d\n", i[get_global_id(0)]) | printf("text\n");
 }

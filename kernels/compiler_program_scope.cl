@@ -9,7 +9,9 @@ global struct {
   uint3 lanes;
 } record = {-7, (uint3)(8, 9, 10)};
 
-WORD_KERNEL(initial_values) { return fold(fold(fold(zeroed[a % 5], primes[b % 4]), record.tag), record.lanes.z); }
+WORD_KERNEL(initial_values) {
+  return fold(fold(fold(zeroed[a % 5], primes[b % 4]), record.tag), record.lanes.z);
+}
 
 global uint targets[3] = {11, 22, 33};
 global uint* global pointers[2] = {&targets[2], targets};
@@ -36,4 +38,6 @@ kernel void add_to_static(global const uint* in, global uint* before) {
 
 global uint tickets;
 
-kernel void take_ticket(global const uint* in, global uint* out) { out[get_global_id(0)] = atomic_inc(&tickets); }
+kernel void take_ticket(global const uint* in, global uint* out) {
+  out[get_global_id(0)] = atomic_inc(&tickets);
+}

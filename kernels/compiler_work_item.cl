@@ -12,13 +12,13 @@ void record(global uint2* out, uint count, uint plane, size_t answer) {
   if (slot() < count) out[plane * count + slot()] = (uint2)((uint)answer, (uint)(answer >> 16 >> 16));
 }
 
-#define RECORD_DIMENSION(first_plane, d)                      \
-  record(out, count, first_plane + 0, get_global_size(d));    \
-  record(out, count, first_plane + 1, get_global_offset(d));  \
-  record(out, count, first_plane + 2, get_global_id(d));      \
-  record(out, count, first_plane + 3, get_num_groups(d));     \
-  record(out, count, first_plane + 4, get_group_id(d));       \
-  record(out, count, first_plane + 5, get_local_size(d));     \
+#define RECORD_DIMENSION(first_plane, d)                     \
+  record(out, count, first_plane + 0, get_global_size(d));   \
+  record(out, count, first_plane + 1, get_global_offset(d)); \
+  record(out, count, first_plane + 2, get_global_id(d));     \
+  record(out, count, first_plane + 3, get_num_groups(d));    \
+  record(out, count, first_plane + 4, get_group_id(d));      \
+  record(out, count, first_plane + 5, get_local_size(d));    \
   record(out, count, first_plane + 6, get_local_id(d))
 
 void record_literal_dimensions(global uint2* out, uint count) {
