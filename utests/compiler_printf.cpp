@@ -1,4 +1,5 @@
 // printf, whose output is caught on its way to stdout.
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -41,6 +42,12 @@ class CaughtStdout {
  private:
   int file_ = memfd_create("printf", MFD_CLOEXEC);
   int saved_ = dup(STDOUT_FILENO);
+};
+
+/// Fills what malloc gives while it lives, so that a value which a CPU driver never sets is not 0 by luck.
+struct DirtyHeap {
+  DirtyHeap() { mallopt(M_PERTURB, 0x5a); }
+  ~DirtyHeap() { mallopt(M_PERTURB, 0); }
 };
 
 constexpr cl_int not_run = -1000;
@@ -176,6 +183,7 @@ MAKE_UTEST_FROM_FUNCTION(compiler_printf_many_work_items);
 
 static void compiler_printf_returns_zero() {
   create_printf_kernel("result", 8);
+  const DirtyHeap dirty;
   kernel_output();
   OCL_ASSERT_EQUAL(cruller::read_buffer<cl_int>(buf[1]), std::vector<cl_int>(globals[0], 0));
 }
