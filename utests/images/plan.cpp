@@ -32,9 +32,9 @@ constexpr auto function_names = std::to_array<std::string_view>({"read_image",
 static_assert(function_names.size() == static_cast<std::size_t>(Call::copy_from_buffer) + 1);
 
 constexpr auto variant_suffixes = std::to_array<std::string_view>(
-    {"", "_constant", "_constant_in_kernel", "_both_samplers", "_cl1_2", "_write_only", "_read_write", "_far",
-     "_layer_ties", "_largest", "_nan", "_infinity", "_rounding", "_saturation", "_slice_pitch", "_host_ptr",
-     "_within"});
+    {"", "_constant", "_constant_in_kernel", "_both_samplers", "_cl1_2", "_cl3_0", "_write_only",
+     "_read_write", "_far", "_layer_ties", "_largest", "_nan", "_infinity", "_rounding", "_saturation",
+     "_slice_pitch", "_host_ptr", "_within"});
 static_assert(variant_suffixes.size() == static_cast<std::size_t>(Variant::within) + 1);
 
 /// Every defined sampler, the nearest ones first.
@@ -71,7 +71,7 @@ void append_name(std::string& name, const Plan& plan) {
         .append(name_of_addressing(sampling.addressing));
     if (sampling.normalized) name.append("_normalized");
   }
-  name.append(variant_suffixes[static_cast<std::size_t>(plan.variant)]);
+  name.append(suffix_of(plan.variant));
 }
 
 /// One format of each colour type, for what does not depend on the format.
@@ -212,11 +212,14 @@ class Lister {
   void list_spellings() {
     choose_formats(is_rgba8);
     for (const Call call : {Call::read, Call::write, Call::width}) {
-      new_kernel();
-      add_each(call, Variant::cl1_2, is_any);
+      for (const Variant language : {Variant::cl1_2, Variant::cl3_0}) {
+        new_kernel();
+        add_each(call, language, is_any);
+      }
     }
     base_.sampling_index = samplings.size() - 1;
-    for (const Variant variant : {Variant::cl1_2, Variant::constant_in_kernel, Variant::both_samplers}) {
+    for (const Variant variant :
+         {Variant::cl1_2, Variant::cl3_0, Variant::constant_in_kernel, Variant::both_samplers}) {
       new_kernel();
       add_each(Call::sample, variant, is_any);
     }
@@ -257,6 +260,8 @@ std::string_view Plan::suffix() const {
 }
 
 std::string_view Plan::function() const { return function_names[static_cast<std::size_t>(call)]; }
+
+std::string_view suffix_of(Variant variant) { return variant_suffixes[static_cast<std::size_t>(variant)]; }
 
 std::string_view name_of_addressing(cl_addressing_mode mode) {
   constexpr std::array<std::string_view, 5> names{"none", "clamp_to_edge", "clamp", "repeat",

@@ -48,6 +48,7 @@ enum class Variant : std::uint8_t {
   constant_in_kernel,
   both_samplers,
   cl1_2,
+  cl3_0,
   write_only,
   read_write,
   far,
@@ -61,6 +62,9 @@ enum class Variant : std::uint8_t {
   host_ptr,
   within,
 };
+
+/// How a variant ends the name of a case.
+std::string_view suffix_of(Variant variant);
 
 struct Plan {
   Call call = Call::read;
@@ -85,6 +89,7 @@ struct Plan {
     return variant == Variant::write_only || (call == Call::write && !is_read_write());
   }
 
+  bool names_language() const { return variant == Variant::cl1_2 || variant == Variant::cl3_0; }
   bool takes_sampler() const {
     return call == Call::sample && variant != Variant::constant && variant != Variant::constant_in_kernel;
   }

@@ -60,8 +60,8 @@ std::string with_modes(std::string_view text, const Recipe& recipe) {
 }  // namespace
 
 std::string Recipe::name() const {
-  const std::string on =
-      format("{}_{}{}", qualifier_of(plan), image_type(plan), plan.variant == Variant::cl1_2 ? "_cl1_2" : "");
+  const std::string on = format("{}_{}{}", qualifier_of(plan), image_type(plan),
+                                plan.names_language() ? suffix_of(plan.variant) : "");
   if (plan.on_every_format()) return format("{}_of_{}", plan.function(), on);
   std::string text = format("{}_{}_of_{}_at_{}", template_of(plan), plan.suffix(), on, name_of(coordinate));
   if (plan.variant != Variant::constant) return text;
@@ -132,8 +132,14 @@ std::string Kernels::source(const Recipe& recipe) { return pragmas(recipe) + def
 std::string Kernels::options(const Recipe& recipe) const {
   const bool user_chose = settings_.build_options.find("-cl-std=") != std::string::npos;
   if (user_chose) return "";
-  const std::string newest = context_.device().newest_language();
-  return newest.empty() || recipe.plan.variant == Variant::cl1_2 ? "-cl-std=CL1.2" : newest;
+  const Plan& plan = recipe.plan;
+  const Device& device = context_.device();
+  if (plan.names_language()) return plan.variant == Variant::cl1_2 ? "-cl-std=CL1.2" : "-cl-std=CL3.0";
+  // No option where none is needed, so that a reproducer also builds on other drivers.
+  const bool needs_2x =
+      plan.is_read_write() || (plan.format().is_depth() && !device.has("cl_khr_depth_images"));
+  if (!needs_2x) return "";
+  return device.version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
 }
 
 void Kernels::prepare(std::span<const Recipe> recipes) {

@@ -45,6 +45,9 @@ void Support::check_features(const Plan& plan, const Settings& settings) const {
   const Device& device = context_.device();
   need(device.images, "image support");
   need(device.version >= 120, "OpenCL 1.2");
+  if (plan.variant == Variant::cl3_0) need(device.version >= 300, "OpenCL 3.0");
+  if (plan.names_language())
+    need(settings.build_options.find("-cl-std=") == std::string::npos, "build options without -cl-std");
   if (plan.half) need(device.has("cl_khr_fp16"), "cl_khr_fp16");
   if (plan.is_read_write()) {
     need(device.has("__opencl_c_read_write_images"), "read-write images");
