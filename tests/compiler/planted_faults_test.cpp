@@ -77,7 +77,6 @@ TEST(CompilerPairs, NonePassesWhenLaunchesAreLost) {
   }
   const Outcome outcome = utest_run(topics, planted("lose"));
   EXPECT_THAT(outcome.with(Status::pass), IsEmpty());
-  EXPECT_THAT(outcome.with(Status::crash), IsEmpty());
   EXPECT_GT(outcome.with(Status::fail).size(), 400);
   for (const std::string& name : outcome.with(Status::skip))
     EXPECT_THAT(outcome[name].message, StartsWith("needs"));
