@@ -10,7 +10,7 @@ void vector_load_store(cl_uint width) {
   const char* extension = type == cruller::Scalar::f16   ? " -DNEEDS_HALF"
                           : type == cruller::Scalar::f64 ? " -DNEEDS_DOUBLE"
                                                          : "";
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_vector_load_store", "compiler_vector_load_store",
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_vector_load_store", "load_store" + std::to_string(width),
                                  "-DTYPE=" + std::string(name_of(type)) + extension);
   globals[0] = 64;
   locals[0] = 16;
@@ -22,7 +22,7 @@ void vector_load_store(cl_uint width) {
     OCL_CREATE_BUFFER_FROM(buf[0], in);
     OCL_CREATE_BUFFER(buf[1], 0, n * sizeof(T), nullptr);
     OCL_CREATE_BUFFER_FROM(buf[2], stored);
-    OCL_SET_ARGS(buf[0], buf[1], buf[2], width, shift);
+    OCL_SET_ARGS(buf[0], buf[1], buf[2], shift);
     OCL_NDRANGE(1);
 
     const std::vector<T> loaded(in.begin() + shift, in.end());
