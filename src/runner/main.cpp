@@ -45,6 +45,7 @@ int conclude(const Run& run, const Options& options, std::span<const Case> catal
   print(summary(run, options.verbose));
   write_reports(run, options, catalog);
   if (interrupting_signal() != 0) return signal_base + interrupting_signal();
+  if (std::ferror(stdout) != 0) throw SetupError("cannot write to standard output");
   const bool outdated = Tally(run.results)[Verdict::unexpected_pass] > 0 || !run.stale_lines.empty();
   return succeeded(run) && !(options.strict_baseline && outdated) ? all_well : failed;
 }

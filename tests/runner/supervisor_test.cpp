@@ -179,6 +179,9 @@ TEST(Resume, AFullDiskIsAnErrorAndLeavesAWholeFile) {
   EXPECT_TRUE(load_run(scratch.path("r.json")).cut_short);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.folder()), {}), 1);
   EXPECT_EQ(probe_command({"pass_prints", "--junit", "/dev/full"}).code, 2);
+  EXPECT_EQ(
+      run_command({"sh", "-c", "exec \"$0\" pass_prints >/dev/full", binary_path("tests/probe_run")}).code,
+      2);
 }
 
 TEST(OutputLog, CutsAtMarksHoweverTheBytesArriveAndKeepsAnAlarmFromTheMiddle) {
