@@ -17,7 +17,6 @@ char* cl_do_kiss_path(const char* file, cl_device_id unused);
 // For a program with a `main` of its own. It gets the default device and the folders of OCL_KERNEL_PATH.
 int cl_ocl_init();
 int cl_test_init(const char* file, const char* kernel_name, int format);
-/// Checks the guards and releases everything.
 void cl_test_destroy();
 
 /// From the kernel folders: the bottom row first, red in the low byte, from `malloc`.

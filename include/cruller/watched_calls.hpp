@@ -14,8 +14,12 @@ cl_int cruller_clRetainSampler(cl_sampler sampler);
 cl_int cruller_clReleaseSampler(cl_sampler sampler);
 cl_int cruller_clRetainEvent(cl_event event);
 cl_int cruller_clReleaseEvent(cl_event event);
+cl_int cruller_clEnqueueUnmapMemObject(cl_command_queue commands, cl_mem memory, void* pointer,
+                                       cl_uint wait_count, const cl_event* wait_list, cl_event* event);
 cl_mem cruller_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
                                  const void* info, cl_int* status);
+cl_mem cruller_clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                             const cl_image_desc* desc, void* host, cl_int* status);
 cl_int cruller_clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t bytes, void* value,
                                   size_t* bytes_given);
 
@@ -30,6 +34,8 @@ cl_int cruller_clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t bytes,
 #define clReleaseSampler cruller_clReleaseSampler
 #define clRetainEvent cruller_clRetainEvent
 #define clReleaseEvent cruller_clReleaseEvent
+#define clEnqueueUnmapMemObject cruller_clEnqueueUnmapMemObject
 #define clCreateSubBuffer cruller_clCreateSubBuffer
+#define clCreateImage cruller_clCreateImage
 #define clGetMemObjectInfo cruller_clGetMemObjectInfo
 #endif

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace cruller::helper {
 namespace {
@@ -49,10 +50,12 @@ void* Mapping::map(const Context& context) {
 
 void Mapping::unmap(const Context& context) {
   if (mapped_ == nullptr) return;
+  CRULLER_CL(clEnqueueUnmapMemObject, context.queue(), memory_, give_up(), 0, nullptr, nullptr);
+}
+
+void* Mapping::give_up() {
   if (!packed_.empty()) copy_rows(true);
-  void* const mapped = mapped_;
-  mapped_ = nullptr;
-  CRULLER_CL(clEnqueueUnmapMemObject, context.queue(), memory_, mapped, 0, nullptr, nullptr);
+  return std::exchange(mapped_, nullptr);
 }
 
 void Mapping::copy_rows(bool to_image) {

@@ -28,6 +28,8 @@ class Mapping {
   /// Waits for the queue.
   void* map(const Context& context);
   void unmap(const Context& context);
+  /// Stores the packed view, and gives the driver's pointer for the caller to unmap.
+  void* give_up();
 
   cl_mem memory() const { return memory_; }
   void* view() { return packed_.empty() ? mapped_ : packed_.data(); }

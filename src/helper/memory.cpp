@@ -28,11 +28,35 @@ T owned(T object) {
   return object;
 }
 
+/// The test's queue may be held up by a user event that it has yet to set.
+Queue idle_queue() { return context().create_queue(0); }
+
+cl_mem create_plain_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
+  cl_mem buffer = owned(context().create_buffer(flags, bytes, host).release());
+  if (host != nullptr) return buffer;
+  const Queue side = idle_queue();
+  CRULLER_CL(clEnqueueFillBuffer, side.get(), buffer, &poison_byte, 1, 0, bytes, 0, nullptr, nullptr);
+  CRULLER_CL(clFinish, side.get());
+  return buffer;
+}
+
+/// Undoes a map that the test made by itself. False if `buf_data` holds anything else, such as its own
+/// memory.
+bool unmap_by_hand(std::size_t slot) {
+  return buf[slot] != nullptr && buf_data[slot] != nullptr &&
+         query<cl_uint>(clGetMemObjectInfo, buf[slot], cl_mem_info{CL_MEM_MAP_COUNT}) > 0 &&
+         clEnqueueUnmapMemObject(context().queue(), buf[slot], buf_data[slot], 0, nullptr, nullptr) ==
+             CL_SUCCESS;
+}
+
 void poison_image(cl_mem image) {
   const ImageExtent extent(image);
   const std::vector<unsigned char> poison(extent.bytes(), poison_byte);
-  CRULLER_CL(clEnqueueWriteImage, context().queue(), image, CL_TRUE, extent.origin.data(),
-             extent.region.data(), 0, 0, poison.data(), 0, nullptr, nullptr);
+  const Queue side = idle_queue();
+  CRULLER_CL(clEnqueueWriteImage, side.get(), image, CL_TRUE, extent.origin.data(), extent.region.data(), 0,
+             0, poison.data(), 0, nullptr, nullptr);
+  // A blocking write promises only that the host's copy is free again.
+  CRULLER_CL(clFinish, side.get());
 }
 
 }  // namespace
@@ -62,17 +86,10 @@ void check_guards(bool released_only) {
 }
 
 cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
-  if (!GuardedBuffer::suits(context().device(), flags, bytes, host)) {
-    std::vector<unsigned char> poison;
-    if (host == nullptr && (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) == 0 && bytes > 0 &&
-        bytes <= context().device().max_allocation) {
-      poison.assign(bytes, poison_byte);
-      host = poison.data();
-      flags |= CL_MEM_COPY_HOST_PTR;
-    }
-    return owned(context().create_buffer(flags, bytes, host).release());
-  }
   State& running = state();
+  if (!running.guards || !GuardedBuffer::suits(context().device(), flags, bytes, host)) {
+    return create_plain_buffer(flags, bytes, host);
+  }
   std::size_t released_bytes = 0;
   for (const WatchedBuffer& buffer : running.buffers) {
     if (buffer.handle == nullptr) released_bytes += buffer.guarded.size() + 2 * buffer.guarded.offset();
@@ -81,13 +98,14 @@ cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
 
   GuardedBuffer guarded(context(), flags, bytes, host, ++running.buffers_created);
   cl_mem handle = owned(guarded.release());
-  running.buffers.push_back({std::move(guarded), handle, flags,
+  running.buffers.push_back({std::move(guarded), handle,
                              running.place != nullptr ? running.place->describe() : "an unknown place"});
   return handle;
 }
 
 cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_image_desc* desc,
                     const void* host) {
+  if (desc != nullptr) require_plain(desc->buffer);
   if (format != nullptr && desc != nullptr) require_image(context(), flags, desc->image_type, *format);
   cl_mem image = owned(
       CRULLER_CL_CREATE(clCreateImage, context().handle(), flags, format, desc, const_cast<void*>(host)));
@@ -98,6 +116,9 @@ cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_
 
 cl_sampler create_sampler(cl_addressing_mode addressing, cl_filter_mode filter) {
   if (!context().device().images) throw Skip("needs image support");
+  // Only normalised coordinates can repeat. Classic tests ask for it all the same, and read inside the image.
+  if (addressing == CL_ADDRESS_REPEAT || addressing == CL_ADDRESS_MIRRORED_REPEAT)
+    addressing = CL_ADDRESS_CLAMP_TO_EDGE;
   return owned(CRULLER_CL_CREATE(clCreateSampler, context().handle(), CL_FALSE, addressing, filter));
 }
 
@@ -116,9 +137,12 @@ void map_slot(long slot) {
 void unmap_slot(long slot) {
   const std::size_t index = checked_slot(slot);
   std::optional<Mapping>& mapping = state().mappings[index];
-  if (!mapping) return;
-  mapping->unmap(context());
-  mapping.reset();
+  if (mapping) {
+    mapping->unmap(context());
+    mapping.reset();
+  } else if (!unmap_by_hand(index)) {
+    return;
+  }
   buf_data[index] = nullptr;
 }
 

@@ -21,7 +21,7 @@ struct Session {
   Unheard recorder;
   Environment environment{opencl, settings, recorder};
   Case running{.name = "main"};
-  State state{environment, running, Random(settings.seed, running.name)};
+  State state{environment, running, Random(settings.seed, running.name), /*guards=*/false};
 };
 
 /// No static object may own it: the driver can be gone by the time those are destroyed.

@@ -42,8 +42,8 @@ void run_stage(Result& result, const std::function<void()>& stage) {
   }
 }
 
-Result run_pair(const Pair& pair, const Case& running, const Environment& environment) {
-  State current{environment, running, Random(environment.settings.seed, running.name)};
+Result run_pair(const Pair& pair, const Case& running, const Environment& environment, bool guards = true) {
+  State current{environment, running, Random(environment.settings.seed, running.name), guards};
   enter(current);
   std::fenv_t floating_point;
   std::fegetenv(&floating_point);
@@ -53,7 +53,11 @@ Result run_pair(const Pair& pair, const Case& running, const Environment& enviro
   run_stage(result, [&] { pair.body(result); });
   // A rounding mode that the test set would reach the next test, and on some drivers its kernels.
   std::fesetenv(&floating_point);
+  // The attempt that is cut short may still have damaged a guard.
+  if (current.must_restart) result = {};
   run_stage(result, clean_up);
+  if (current.must_restart && result.status == Status::pass)
+    return run_pair(pair, running, environment, false);
 
   if (result.status == Status::pass && !current.missing_capability.empty() && !current.did_work) {
     result.status = Status::skip;
@@ -94,9 +98,7 @@ void drain_queue(State& running) {
     // Commands that wait for it would block the queue for ever. If the test has set it, this is refused.
     clSetUserEventStatus(event, CL_COMPLETE);
   }
-  for (std::optional<Mapping>& mapping : running.mappings) {
-    if (mapping) mapping->unmap(context());
-  }
+  for (long slot = 0; slot < MAX_BUFFER_N; ++slot) unmap_slot(slot);
   context().finish();
   check_guards(false);
 }

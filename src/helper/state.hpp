@@ -19,7 +19,6 @@ namespace cruller::helper {
 struct WatchedBuffer {
   GuardedBuffer guarded;
   cl_mem handle;  ///< Null once the test has released it.
-  cl_mem_flags flags;
   std::string created_at;
 };
 
@@ -27,6 +26,8 @@ struct State {
   const Environment& environment;
   const Case& running;
   Random random;
+  bool guards = true;
+  bool must_restart = false;  ///< Without guards.
 
   Ledger ledger;
   std::vector<WatchedBuffer> buffers;
@@ -51,6 +52,9 @@ State& state();
 State* state_if_running();
 
 inline Context& context() { return state().environment.context; }
+
+/// Ends this attempt at the pair if a buffer has guards.
+void require_plain(cl_mem buffer);
 
 /// Throws for the first damaged guard among the released buffers, or among all, and forgets those buffers.
 void check_guards(bool released_only);

@@ -66,3 +66,16 @@ cl_int cruller_clReleaseSampler(cl_sampler sampler) {
   return watched_release<cl_sampler>(sampler, clReleaseSampler, {});
 }
 cl_int cruller_clReleaseEvent(cl_event event) { return watched_release<cl_event>(event, clReleaseEvent, {}); }
+
+cl_int cruller_clEnqueueUnmapMemObject(cl_command_queue commands, cl_mem memory, void* pointer,
+                                       cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
+  if (cruller::helper::State* running = cruller::helper::state_if_running()) {
+    for (auto& mapping : running->mappings) {
+      if (!mapping || mapping->memory() != memory || mapping->view() != pointer) continue;
+      pointer = mapping->give_up();
+      mapping.reset();
+      break;
+    }
+  }
+  return clEnqueueUnmapMemObject(commands, memory, pointer, wait_count, wait_list, event);
+}
