@@ -116,3 +116,24 @@ kernel void carried_through_memory(global const uint* distances, global uint* ro
   const uint distance = distances[get_global_id(0)];
   for (global uint* p = row + distance; p < row + length; ++p) *p += *(p - distance);
 }
+
+#define STORE_LANES(n)                                                     \
+  case n: {                                                                \
+    union {                                                                \
+      uint##n vector;                                                      \
+      uint lanes[n];                                                       \
+    } row = {vload##n(i, in)};                                             \
+    for (int lane = 0; lane < n; ++lane) out[i * n + lane] = ~row.lanes[lane]; \
+  } break
+
+// All work-items take the same case, and each case is a short loop of stores.
+kernel void in_uniform_switch(global const uint* in, global uint* out, uint width) {
+  const size_t i = get_global_id(0);
+  switch (width) {
+    STORE_LANES(2);
+    STORE_LANES(3);
+    STORE_LANES(4);
+    STORE_LANES(8);
+    STORE_LANES(16);
+  }
+}

@@ -142,3 +142,12 @@ static void compiler_loop_carried_through_memory() {
   OCL_ASSERT_EQUAL(run_kernel(distances, before, length), expected);
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_carried_through_memory);
+
+static void compiler_loop_in_uniform_switch() {
+  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "in_uniform_switch");
+  for (const Word width : {2U, 3U, 4U, 8U, 16U}) {
+    const Words in = cruller::random_bits<Word>(width * set_groups(4, 16));
+    check_kernel(in, opposite_of(in), width);
+  }
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_loop_in_uniform_switch);
