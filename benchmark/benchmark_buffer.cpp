@@ -43,9 +43,13 @@ struct Stream {
 };
 
 std::vector<cruller::Tiling> reading() {
-  return support::tilings_for(
-      {{1024, 0, 16, 1, true}, {4096, 0, 16}},
-      {{256, 0, 16}, {256, 0, 64}, {128, 0, 64}, {1024, 0, 64}, {1024, 0, 16}, {64, 0, 16}});
+  return support::tilings_for({{1024, 0, 16, 1, true}, {4096, 0, 16}}, {{256, 0, 16},
+                                                                        {256, 0, 64},
+                                                                        {128, 0, 64},
+                                                                        {1024, 0, 64},
+                                                                        {1024, 0, 16},
+                                                                        {64, 0, 16},
+                                                                        {256, 0, 16, 1, true}});
 }
 
 std::vector<cruller::Tiling> writing() {

@@ -31,10 +31,10 @@ kernel void read_linear(read_only image2d_t image, global float* sums, int2 size
 
 kernel void write_pixels(write_only image2d_t image, int2 size, uint seed, uint shift, uint kept, uint set,
                          global uint* launches) {
+  count_launch(launches);
   const uint4 odd = (uint4)(0, 2, 4, 6) * 0x632be5abu + 1;
   FOR_EACH_ELEMENT(i) {
     const uint4 bits = noise(seed + (uint)PIXEL(i).y * size.x + PIXEL(i).x) * odd;
     if (INSIDE(i)) WRITE(image, PIXEL(i), PASTE(as_, COLOR)((bits >> shift & kept) | set));
   }
-  count_launch(launches);
 }
