@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,6 +38,9 @@ struct Workload {
   std::vector<Variant> variants{};     ///< The fastest is measured. Put the likeliest first.
   std::function<void()> run;           ///< Enqueues the work once. It need not wait.
   std::function<void()> verify{};      ///< Throws unless the output is right. It is not timed.
+  /// For a figure that is known to differ between processes: the factor below which `--compare` sees no
+  /// change.
+  std::optional<double> drift{};
 };
 
 /// The bytes of a buffer or a tightly packed image, made piece by piece so that the host never holds them.

@@ -59,7 +59,11 @@ struct Measurement {
   std::uint64_t batch = 1;  ///< Runs in each sample.
   bool noisy = false;
   bool verified = false;
-  double waiting = 0;                   ///< The share of the threads' time spent waiting for a core.
+  double waiting = 0;  ///< The share of the threads' time spent waiting for a core.
+  std::optional<double>
+      host_copy;  ///< The GB/s of a plain copy on the host just afterwards, for a CPU device.
+  std::optional<double>
+      drift;  ///< The factor by which the figure is known to vary between processes, if any.
   std::optional<double> event_seconds;  ///< Of one run by the device's clock, if the host's agrees.
   std::optional<double> copy_share;     ///< Of the device's buffer-copy rate, for a figure in GB/s.
   std::vector<CurvePoint> curve;
@@ -82,6 +86,8 @@ struct Measurement {
     field("noisy", self.noisy);
     field("verified", self.verified);
     field("waiting", self.waiting);
+    field("host_copy", self.host_copy);
+    field("drift", self.drift);
     field("event_seconds", self.event_seconds);
     field("copy_share", self.copy_share);
     field("curve", self.curve);

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/files.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "helper/state.hpp"
+#include "measure/host.hpp"
 #include "measure/meter.hpp"
 #include "measure/sampling.hpp"
 #include "measure/scale.hpp"
@@ -88,6 +90,14 @@ std::optional<double> device_copy_rate() {
   return rate;
 }
 
+/// What `--compare` needs to tell a slower driver from a busier machine. Only a CPU device has one.
+std::optional<double> host_copy_rate() {
+  const Device& facts = context().device();
+  if (facts.type != CL_DEVICE_TYPE_CPU || large_bytes() < mebibyte) return std::nullopt;
+  static timing::HostCopy copy(large_bytes(), facts.compute_units);
+  return copy.rate();
+}
+
 void run_benchmark(const std::function<double()>& body, const std::string& unit, Result& result) {
   const BenchmarkScope benchmark;
   const double first = body();
@@ -107,6 +117,7 @@ void run_benchmark(const std::function<double()>& body, const std::string& unit,
     result.measurement = timing::sample(repeat, unit, budget_or(classic_budget));
   }
   if (lowercase(result.measurement->unit) != "gb/s") return;
+  result.measurement->host_copy = host_copy_rate();
   show_life();
   if (const auto rate = device_copy_rate())
     result.measurement->copy_share = result.measurement->value / *rate;

@@ -3,8 +3,13 @@
 #include <glob.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <functional>
+#include <thread>
+
+#include "base/stopwatch.hpp"
+#include "measure/statistics.hpp"
 
 namespace cruller::timing {
 namespace {
@@ -20,6 +25,13 @@ void for_each_file(const char* pattern, const std::function<void(std::FILE*)>& r
     }
   }
   globfree(&found);
+}
+
+constexpr std::size_t piece = 1 << 16;
+
+/// Not memcpy, whose stores may bypass the caches as a kernel's do not.
+void copy_piece(const std::uint64_t* __restrict from, std::uint64_t* __restrict to) {
+  for (std::size_t i = 0; i < piece; ++i) to[i] = from[i] + 1;
 }
 
 }  // namespace
@@ -49,6 +61,33 @@ std::size_t host_cache_bytes() {
     if (std::fscanf(file, "%zuK", &kibibytes) == 1) largest = std::max(largest, kibibytes * 1024);
   });
   return largest;
+}
+
+HostCopy::HostCopy(std::size_t bytes, std::size_t threads)
+    : from_(bytes / sizeof(std::uint64_t), 1), to_(from_.size()), threads_(threads) {}
+
+double HostCopy::rate() {
+  constexpr std::size_t passes = 5;
+  const std::size_t pieces = from_.size() / piece;
+  // One pass follows another without a pause, so that starting the threads is not timed.
+  std::atomic<std::size_t> next = 0;
+  std::vector<double> starts(passes + 1);
+  const Stopwatch watch;
+  const auto work = [&] {
+    for (std::size_t ticket = 0; (ticket = next++) <= passes * pieces;) {
+      if (ticket % pieces == 0) starts[ticket / pieces] = watch.seconds();
+      if (ticket < passes * pieces)
+        copy_piece(&from_[ticket % pieces * piece], &to_[ticket % pieces * piece]);
+    }
+  };
+  {
+    std::vector<std::jthread> others;
+    for (std::size_t i = 1; i < threads_; ++i) others.emplace_back(work);
+    work();
+  }
+  std::vector<double> seconds;
+  for (std::size_t pass = 0; pass < passes; ++pass) seconds.push_back(starts[pass + 1] - starts[pass]);
+  return 2.0 * static_cast<double>(pieces * piece * sizeof(std::uint64_t)) / estimate(seconds).median / 1e9;
 }
 
 }  // namespace cruller::timing

@@ -113,6 +113,7 @@ Measurement Meter::measure(const Workload& workload) const {
   measurement.launch = std::move(launch);
   measurement.batch = turns * runs;
   measurement.verified = static_cast<bool>(workload.verify);
+  measurement.drift = workload.drift;
   measurement.event_seconds = event_seconds;
   return measurement;
 }
