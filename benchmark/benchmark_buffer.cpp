@@ -152,8 +152,7 @@ double benchmark_enqueue_copy_buffer() {
 
 /// The read rate as the working set doubles. Every launch reads as many bytes, so none is short.
 double benchmark_working_set() {
-  const bool cpu = cruller::test_device().type == CL_DEVICE_TYPE_CPU;
-  const Stream stream(cpu ? 16 : 4);
+  const Stream stream(support::on_cpu() ? 16 : 4);
   const cruller::Content content = cruller::noise_from(support::new_seed());
   create_input(buf[0], stream.bytes(), content);
   buf[1] = stream.create_sums();

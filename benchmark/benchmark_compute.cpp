@@ -7,6 +7,7 @@
 namespace {
 
 using cruller::Scalar;
+using support::on_cpu;
 using Words = std::vector<std::uint32_t>;
 
 // These are also in kernels/benchmark/compute.cl.
@@ -28,8 +29,6 @@ struct Summing {
   /// The sum of the work-item that starts at a place.
   std::function<std::uint32_t(std::size_t start, std::size_t lanes)> expected;
 };
-
-bool on_cpu() { return cruller::test_device().type == CL_DEVICE_TYPE_CPU; }
 
 /// Enough work-items to fill the device many times over.
 std::size_t many_items() {

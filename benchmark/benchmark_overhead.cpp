@@ -20,10 +20,13 @@ void assert_stamp(cl_uint stamp) {
 double measure_launches(const char* counts, const std::function<void()>& run) {
   buf[0] = support::plain_buffer(CL_MEM_WRITE_ONLY, sizeof(cl_uint));
   prepare_stamp(1);
-  return cruller::measure(
-      {.work = {.unit = "us", .counts = counts}, .output = buf[0], .run = run, .verify = [] {
-         assert_stamp(1);
-       }});
+  // On a CPU device the figure depends on where the scheduler happens to put the driver's threads.
+  const double drift = support::on_cpu() ? 3 : 1.25;
+  return cruller::measure({.work = {.unit = "us", .counts = counts},
+                           .output = buf[0],
+                           .run = run,
+                           .verify = [] { assert_stamp(1); },
+                           .drift = drift});
 }
 
 double benchmark_launch_latency() {

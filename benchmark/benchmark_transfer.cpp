@@ -31,9 +31,8 @@ void transfer_once(Direction direction, Route route, void* host, std::size_t byt
 
 double transfer(Direction direction, Route route) {
   // Enough to leave the host's caches; a link to a GPU gains nothing from more.
-  const bool cpu = cruller::test_device().type == CL_DEVICE_TYPE_CPU;
   const std::size_t bytes =
-      cpu ? cruller::large_bytes() : std::min<std::size_t>(cruller::large_bytes(), 256 << 20);
+      support::on_cpu() ? cruller::large_bytes() : std::min<std::size_t>(cruller::large_bytes(), 256 << 20);
   buf[0] = support::plain_buffer(CL_MEM_READ_WRITE, bytes);
 
   std::unique_ptr<void, decltype(&std::free)> pageable(nullptr, std::free);

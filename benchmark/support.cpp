@@ -13,10 +13,12 @@ cl_mem plain_buffer(cl_mem_flags flags, std::size_t bytes) {
 
 cl_uint new_seed() { return static_cast<cl_uint>(cruller::test_random().bits()); }
 
+bool on_cpu() { return cruller::test_device().type == CL_DEVICE_TYPE_CPU; }
+
 std::vector<cruller::Tiling> tilings_for(std::vector<cruller::Tiling> cpu,
                                          std::vector<cruller::Tiling> others) {
   if (cruller::slow_device()) return {others.front()};
-  return (cruller::test_device().type & CL_DEVICE_TYPE_CPU) != 0 ? std::move(cpu) : std::move(others);
+  return on_cpu() ? std::move(cpu) : std::move(others);
 }
 
 std::uint32_t sum_of(const cruller::Content& content, std::size_t first, std::size_t count) {

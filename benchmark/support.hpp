@@ -12,6 +12,8 @@ cl_mem plain_buffer(cl_mem_flags flags, std::size_t bytes);
 /// A seed for `cruller::noise_from`, from the run's seed and the benchmark's name.
 cl_uint new_seed();
 
+bool on_cpu();
+
 /// The tilings that are worth a trial. A CPU driver compiles each one anew and gains little, so it gets few.
 std::vector<cruller::Tiling> tilings_for(std::vector<cruller::Tiling> cpu,
                                          std::vector<cruller::Tiling> others);

@@ -81,7 +81,7 @@ Measurement measure_within(const Workload& workload, double budget) {
 std::optional<double> device_copy_rate() {
   static std::optional<double> rate;
   try {
-    if (!rate) rate = timing::copy_rate(context(), large_bytes());
+    if (!rate) rate = timing::copy_rate(context(), large_bytes(), budget_or(timing::default_budget));
   } catch (const timing::LostWork& lost) {
     throw Failure(format("while measuring the device's buffer-copy rate: {}", lost.what()));
   } catch (const Failure&) {
@@ -145,7 +145,7 @@ double measure_curve(const std::vector<std::size_t>& sizes,
   std::vector<CurvePoint> curve;
   Measurement last;
   for (const std::size_t& bytes : sizes) {
-    const double share = &bytes == &sizes.back() ? 1 : 0.25;
+    const double share = &bytes == &sizes.back() ? 1 : 0.2;
     last = helper::measure_within(workload(bytes), share * helper::budget_or(timing::default_budget));
     curve.push_back({bytes, last.value, last.low, last.high});
   }

@@ -10,7 +10,7 @@
 
 namespace cruller::timing {
 
-constexpr double default_budget = 0.25;
+constexpr double default_budget = 0.5;
 
 struct Meter {
   /// Runs go to its queue, which for the warm-up is replaced by one with profiling.

@@ -37,7 +37,7 @@ Batch calibrate(const BatchTimer& time, double seconds, std::size_t runs) {
 
 std::size_t batches_in_sample(const Batch& batch, double budget) {
   const double wanted = std::ceil(4 / static_cast<double>(batch.runs));
-  return static_cast<std::size_t>(std::clamp(budget / 2 / batch.seconds, 1.0, wanted));
+  return static_cast<std::size_t>(std::clamp(budget / 4 / batch.seconds, 1.0, wanted));
 }
 
 std::string tune(const std::vector<Variant>& variants, const BatchTimer& time) {

@@ -37,7 +37,7 @@ class BufferCopy {
 
   void run() const { context_.launch(kernel_.get(), {&global_, 1}, {&local_, 1}); }
 
-  double best_rate() {
+  double best_rate(double budget) {
     std::vector<Variant> variants;
     for (const std::size_t lanes : std::array<std::size_t, 2>{4, 16}) {
       variants.emplace_back([this, lanes] {
@@ -45,7 +45,7 @@ class BufferCopy {
         return std::to_string(lanes);
       });
     }
-    const Meter meter{.context = context_, .counter = [&] { return &counter_; }};
+    const Meter meter{.context = context_, .budget = budget, .counter = [&] { return &counter_; }};
     return meter
         .measure({.work = bytes_moved(2 * bytes_, {}),
                   .output = to_.get(),
@@ -95,6 +95,8 @@ std::size_t bytes_beyond_caches(const Device& device, bool slow) {
       std::min<std::uint64_t>({wanted, device.max_allocation / 2, device.global_memory / 5}));
 }
 
-double copy_rate(Context& context, std::size_t bytes) { return BufferCopy(context, bytes).best_rate(); }
+double copy_rate(Context& context, std::size_t bytes, double budget) {
+  return BufferCopy(context, bytes).best_rate(budget);
+}
 
 }  // namespace cruller::timing

@@ -19,6 +19,6 @@ bool is_slow(Context& context);
 std::size_t bytes_beyond_caches(const Device& device, bool slow);
 
 /// The GB/s, read plus written, of the fastest kernel copy between two buffers. Throws if it is wrong.
-double copy_rate(Context& context, std::size_t bytes);
+double copy_rate(Context& context, std::size_t bytes, double budget);
 
 }  // namespace cruller::timing

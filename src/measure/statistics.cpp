@@ -38,8 +38,10 @@ bool enough(const std::vector<double>& samples, double seconds, double budget) {
   if (seconds >= budget)
     return samples.size() >= (seconds >= patience_seconds ? samples_needed : samples_wanted);
   // A short burst of samples can agree closely and still all fall in one disturbance.
-  return seconds >= budget / 3 && samples.size() >= samples_to_stop_early &&
-         estimate(samples).spread() <= tight_spread;
+  if (seconds < budget / 6 || samples.size() < samples_wanted) return false;
+  const double spread = estimate(samples).spread();
+  return seconds >= 0.4 * budget ? spread <= noisy_spread
+                                 : spread <= tight_spread && samples.size() >= samples_to_stop_early;
 }
 
 bool is_noisy(const std::vector<double>& samples) {

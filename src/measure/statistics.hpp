@@ -17,7 +17,8 @@ struct Estimate {
 /// confidence whatever the distribution. Fewer than six samples cannot reach that, and give their range.
 Estimate estimate(std::vector<double> samples);
 
-/// Whether enough has been sampled: the interval is tight, or `budget` seconds have passed.
+/// Whether enough has been sampled: the interval is tight, or `budget` seconds have passed. What
+/// counts as tight goes from 1% early on to 3% later.
 bool enough(const std::vector<double>& samples, double seconds, double budget);
 
 /// Whether a figure should carry a warning.
