@@ -6,12 +6,14 @@
 #define STBI_ONLY_PNG
 #include <stb/stb_image.h>
 
+#include "base/files.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
 
 namespace cruller::testing {
 namespace {
 
+using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::UnorderedElementsAreArray;
@@ -131,6 +133,27 @@ TEST(ImageCases, AllSkipWithoutImageSupport) {
   EXPECT_EQ(outcome.code, 0);
   EXPECT_THAT(outcome.with(Status::pass), IsEmpty());
   EXPECT_EQ(outcome["image/get_image_width/image1d_buffer"].message, "needs image support");
+}
+
+TEST(ImageCases, GetReproducersThatFailOnlyOnTheFaultyDriver) {
+  const Scratch scratch;
+  const std::string faults = R"faults(
+replace "read_imageui(image, coords[i])" "(uint4)(read_imageui(image, coords[i]).xyz, 1)"
+replace "write_imagei(image, coords[i], colors[i])" "write_imagei(image, coords[i], colors[i] << 24 >> 24)"
+abort kernel=get_image_depth
+lose at=clEnqueueFillImage
+)faults";
+  const Words names{integer_read, integer_write, depth, host_call("clEnqueueFillImage")};
+  Words arguments = names;
+  arguments.insert(arguments.end(), {"--repro", scratch.folder()});
+  const Outcome outcome = utest_run(arguments, planted(faults));
+  for (const std::string& name : names) {
+    const std::string source = outcome[name].reproducer + "/repro.c";
+    EXPECT_THAT(read_text(source), ContainsRegex("image_width = [1-5],")) << name;
+    ASSERT_EQ(run_command({"cc", source, "-o", scratch.path("repro"), "-lOpenCL"}).code, 0);
+    EXPECT_EQ(run_command({scratch.path("repro")}, planted(faults)).code, 1) << name;
+    EXPECT_EQ(run_command({scratch.path("repro")}).code, 0) << name;
+  }
 }
 
 std::vector<unsigned char> pixels_of(const std::string& png) {

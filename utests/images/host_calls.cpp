@@ -29,6 +29,15 @@ class HostCalls {
   ~HostCalls() { clFinish(queue_); }
 
   void run() {
+    try {
+      make_calls();
+    } catch (const ClError& error) {
+      throw Failure(format("{}\nduring {}", error.what(), action_));
+    }
+  }
+
+ private:
+  void make_calls() {
     if (plan_.call == Call::create) return create();
     if (plan_.variant == Variant::host_ptr) {
       create_in_host_memory(padded_pitches(content_.extent));
@@ -45,7 +54,6 @@ class HostCalls {
     }
   }
 
- private:
   void call() {
     switch (plan_.call) {
       case Call::read_region: return read();
@@ -235,7 +243,8 @@ class HostCalls {
       refuse("slice == 0", format("the slice pitch {}, required 0",
                                   pitches.slice == unset_pitch ? "unset" : std::to_string(pitches.slice)));
     }
-    if (!host_memory_) return;
+    // An image over a buffer was given no host pointer of its own.
+    if (!host_memory_ || shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER) return;
     const std::size_t place = host_memory_->offset + offset_of(region_.origin, host_memory_->strides);
     if (mapped != &host_memory_->bytes[place]) {
       refuse(format("mapped == data1 + {}", place), "a pointer that is not the region's place in host_ptr");
@@ -417,7 +426,7 @@ class HostCalls {
   DeviceImage image_;
   std::size_t round_ = 0;
   Region region_;
-  std::string action_;
+  std::string action_ = "the setup";
   Replay replay_{trial_};
 };
 

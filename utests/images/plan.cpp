@@ -118,7 +118,7 @@ class Lister {
     }
     for (const Call call : {Call::create, Call::map}) add_each(call, Variant::host_ptr, is_always_required);
     add_each(Call::copy, Variant::within, is_typical);
-    add_each(Call::map, Variant::slice_pitch, is_typical);
+    if (shape_.id != CL_MEM_OBJECT_IMAGE1D_BUFFER) add_each(Call::map, Variant::slice_pitch, is_typical);
     if (shape_.layered || shape_.dimensions == 3) {
       for (const Call call : {Call::create, Call::read_region, Call::write_region}) {
         add_each(call, Variant::slice_pitch, is_typical);
