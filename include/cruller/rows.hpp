@@ -132,6 +132,7 @@ struct RowFacts {
   bool runs_undefined = false;
   bool always_flushes = false;
   bool divides_or_roots = false;
+  bool loops = false;
   bool needs_c2 = false;
   bool literals = true;
 };
@@ -181,6 +182,9 @@ class Row {
   Row& always_flushes();
   /// -cl-fp32-correctly-rounded-divide-sqrt makes the float form exact.
   Row& divides_or_roots();
+  /// Drivers compute it in a loop that depends on the arguments, and may never end. Each case gets a kernel
+  /// of its own, which is given up as soon as it has taken thousands of times too long.
+  Row& loops();
   Row& needs(std::string extension_or_feature);
   Row& needs_c2();
   Row& no_literals();

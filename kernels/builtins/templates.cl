@@ -25,7 +25,7 @@ $body
   }
 
 //@ compute
-    $R r = $call; // $case
+    $R r = $call; /* $case */
 
 // A 3-vector moves by its elements, so that a bug in vload3 or vstore3 fails no other case.
 //@ read
@@ -100,4 +100,4 @@ INFINITY
 //@ load
 $function(offset, base)
 //@ store
-    $function(a, offset, base); // $case
+    $function(a, offset, base); /* $case */

@@ -12,6 +12,7 @@ struct Unheard : Recorder {
   void begin(std::span<const Case> /*cases*/) override {}
   void advance(double /*fraction*/) override {}
   void finish(const Case& /*finished*/, Result /*result*/) override {}
+  void abandon(const Case& /*hanging*/, Result /*result*/) override {}
   void offer(const Case& /*failing*/, const std::string& /*c_program*/) override {}
 };
 

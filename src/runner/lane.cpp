@@ -47,7 +47,14 @@ void Lane::run(Batch batch) {
     if (!worker_) worker_ = std::make_unique<Worker>(crew_.options);
     Worker::Attempt attempt = worker_->run(batch, crew_.observer, index_);
     history_.insert(history_.end(), attempt.finished.begin(), attempt.finished.end());
-    if (!attempt.trouble) break;
+    if (!attempt.trouble && !worker_->has_retired()) break;
+    if (!attempt.trouble) {
+      met_trouble_ = true;
+      worker_.reset();
+      owe_exit(std::exchange(history_, {}));
+      batch = std::move(attempt.untouched);
+      continue;
+    }
 
     met_trouble_ = true;
     worker_.reset();
@@ -187,6 +194,7 @@ std::optional<Trouble> Lane::trial(std::span<const Case> cases) {
   TrialObserver observer(crew_.observer);
   for (const Batch& batch : make_batches(cases, crew_.options.settings)) {
     if (auto trouble = worker.run(batch, observer, index_).trouble) return trouble;
+    if (worker.has_retired()) return std::nullopt;
   }
   return worker.stop();
 }

@@ -24,6 +24,7 @@ enum class Tag : char {
   offer = 'O',    ///< The case's name, a newline, and a C program.
   build = 'S',    ///< While reproducers are asked for: build options, a newline, and the source.
   broken = 'X',   ///< The message of a failure after which the context no longer works.
+  retire = 'T',   ///< The worker cannot go on, and no unfinished case is to blame.
   done = 'D',     ///< The most memory that the worker has held, in KiB.
 };
 

@@ -57,7 +57,7 @@ class BatchState {
           .push_back(batch_[i]);
     }
     // Trouble between two pieces of work: the one to come is the only lead.
-    if (attempt.suspects.empty()) std::swap(attempt.suspects, attempt.untouched);
+    if (attempt.trouble && attempt.suspects.empty()) std::swap(attempt.suspects, attempt.untouched);
     return attempt;
   }
 
@@ -150,6 +150,10 @@ Worker::Attempt Worker::run(std::span<const Case> batch, Observer& observer, std
         case Tag::broken:
           return give_up({Status::fail, text + "\nAfter that the OpenCL context no longer worked.",
                           process_->take_output().text});
+        case Tag::retire:
+          state.begin("");
+          process_.reset();
+          return state.attempt(std::nullopt);
         case Tag::done: peak_kibibytes_ = std::stoul(text); return state.attempt(std::nullopt);
         default: throw std::invalid_argument("unknown tag");
       }

@@ -58,6 +58,8 @@ class Worker {
 
   /// Whether it has grown so large that a fresh one should take over.
   bool is_bloated() const;
+  /// Whether it ended by `Recorder::abandon`.
+  bool has_retired() const { return process_ == nullptr; }
 
  private:
   void start();

@@ -86,6 +86,12 @@ class ChannelRecorder : public Recorder {
     unfinished_.erase(finished.name);
   }
 
+  void abandon(const Case& hanging, Result result) override {
+    finish(hanging, std::move(result));
+    send_up(Tag::retire, "");
+    std::_Exit(1);
+  }
+
   void offer(const Case& failing, const std::string& c_program) override {
     send_up(Tag::offer, failing.name + '\n' + c_program);
   }

@@ -80,8 +80,15 @@ std::vector<Findings> Examiner::attempt(std::span<const Group> kernels) {
   for (std::size_t index = 0; index < packs.size(); ++index) {
     if (packs.size() > 1) announce(environment_.recorder, kernels[index]);
     const Kernel kernel = context.create_kernel(program.get(), SourceWriter::kernel_name(index));
+    const Candidate& first = *kernels[index].front();
+    std::function<void(const std::string&)> on_hang;
+    if (first.trial.subject->overload.may_hang()) {
+      on_hang = [&](const std::string& message) {
+        environment_.recorder.abandon(first.listed, {.status = Status::timeout, .message = message});
+      };
+    }
     for (Findings& each :
-         check_outputs(packs[index], outputs_of(context, kernel.get(), packs[index]), checker_)) {
+         check_outputs(packs[index], outputs_of(context, kernel.get(), packs[index], on_hang), checker_)) {
       findings.push_back(std::move(each));
     }
   }

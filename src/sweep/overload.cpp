@@ -186,7 +186,10 @@ std::vector<Overload> expand(const Rows& rows) {
   }
   // These need kernels of their own kind.
   std::ranges::stable_sort(overloads, {}, [](const Overload& overload) {
-    return overload.needs_newest_language() ? 2 : overload.space == Space::constant ? 1 : 0;
+    return overload.may_hang()                 ? 3
+           : overload.needs_newest_language()  ? 2
+           : overload.space == Space::constant ? 1
+                                               : 0;
   });
   return overloads;
 }

@@ -1,8 +1,12 @@
 #include "sweep/pack.hpp"
 
 #include <array>
+#include <ctime>
+#include <thread>
 
 #include "base/files.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
 
 namespace cruller::sweep {
 namespace {
@@ -21,6 +25,24 @@ float best_cost(const Device& device) {
     if (device.platform_name.starts_with(platform)) return cost;
   }
   return 150;
+}
+
+/// A bit-by-bit `fmod` of doubles takes up to 2100 turns, and on most inputs far fewer.
+constexpr int hang_factor = 2000;
+
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+/// Counts CPU time, which a busy machine does not stretch. A hang that burns none is left to --timeout.
+bool ends_in_proportion(const Context& context, cl_event event, double usual) {
+  const Stopwatch stopwatch;
+  const double limit = cpu_seconds() + std::max(1.0, hang_factor * usual);
+  CRULLER_CL(clFlush, context.queue());
+  while (query<cl_int>(clGetEventInfo, event, cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}) >
+         CL_COMPLETE) {
+    if (stopwatch.seconds() > 0.5 && cpu_seconds() > limit) return false;
+    std::this_thread::sleep_for(std::chrono::duration<double>(0.0002 + stopwatch.seconds() / 16));
+  }
+  return true;
 }
 
 }  // namespace
@@ -79,16 +101,35 @@ std::size_t group_size(const Device& device, cl_kernel kernel, std::span<const L
       std::min({has_local ? local_group : work_group, most, device.max_work_item_sizes.front()}));
 }
 
-std::vector<unsigned char> outputs_of(const Context& context, cl_kernel kernel, const Pack& pack) {
-  std::vector<unsigned char> out(pack.extent.out, poison);
-  const Memory input =
-      context.create_buffer(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, pack.in.size(), pack.in.data());
-  const Memory output =
-      context.create_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, out.size(), out.data());
-  set_arguments(kernel, input.get(), output.get());
+std::vector<unsigned char> outputs_of(const Context& context, cl_kernel kernel, const Pack& pack,
+                                      const std::function<void(const std::string&)>& on_hang) {
   const std::size_t global = pack.work_items();
   const std::size_t local = std::min(global, group_size(context.device(), kernel, pack.layouts));
-  context.launch(kernel, {&global, 1}, {&local, 1});
+  std::vector<unsigned char> out(pack.extent.out, poison);
+  Memory input;
+  Memory output;
+  const auto start = [&](const std::vector<unsigned char>& in) {
+    input = context.create_buffer(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, in.size(), in.data());
+    output = context.create_buffer(CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, out.size(), out.data());
+    set_arguments(kernel, input.get(), output.get());
+    cl_event event = nullptr;
+    context.launch(kernel, {&global, 1}, {&local, 1}, &event);
+    return Event(event);
+  };
+  double usual = 0;
+  // The first launch may compile.
+  for (int turn = 0; on_hang && turn < 2; ++turn) {
+    const double before = cpu_seconds();
+    start(std::vector(pack.in.size(), poison));
+    context.finish();
+    usual = cpu_seconds() - before;
+  }
+  const Event launched = start(pack.in);
+  if (on_hang && !ends_in_proportion(context, launched.get(), usual)) {
+    on_hang(
+        format("the kernel hangs: it was given up after {} times the CPU time that it takes on other inputs",
+               hang_factor));
+  }
   context.read(output.get(), 0, out.size(), out.data());
   return out;
 }

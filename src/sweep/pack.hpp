@@ -1,6 +1,8 @@
 // Cases that share a kernel, and how one such kernel is run.
 #pragma once
 
+#include <functional>
+
 #include "cl/context.hpp"
 #include "sweep/source.hpp"
 #include "sweep/trial.hpp"
@@ -44,8 +46,10 @@ std::string options_for(const Overload& overload, const Device& device);
 /// The size of the work-groups in which a kernel for some layouts runs. `kernel` may be null.
 std::size_t group_size(const Device& device, cl_kernel kernel, std::span<const Layout> layouts);
 
-/// Launches the kernel of a pack and waits for it.
-std::vector<unsigned char> outputs_of(const Context& context, cl_kernel kernel, const Pack& pack);
+/// Launches the kernel of a pack and waits for it. Given `on_hang`, it first times the kernel on harmless
+/// inputs, and calls that with a message if the real ones take out of all proportion.
+std::vector<unsigned char> outputs_of(const Context& context, cl_kernel kernel, const Pack& pack,
+                                      const std::function<void(const std::string&)>& on_hang = {});
 /// Judges each trial of a pack.
 std::vector<Findings> check_outputs(const Pack& pack, std::vector<unsigned char> out, Checker& checker);
 

@@ -118,6 +118,11 @@ Row& Row::divides_or_roots() {
   return *this;
 }
 
+Row& Row::loops() {
+  facts_.loops = true;
+  return *this;
+}
+
 Row& Row::needs(std::string extension_or_feature) {
   facts_.extension = std::move(extension_or_feature);
   return *this;

@@ -44,7 +44,7 @@ class BatchRun {
     if (settings.reproducers) offer_for_crash(environment_, writer_, group);
 
     Examiner examiner(environment_, writer_);
-    if (settings.unpacked) {
+    if (settings.unpacked || group.front()->trial.subject->overload.may_hang()) {
       examiner.examine_apart(group);
     } else {
       examiner.examine(group);
@@ -85,6 +85,9 @@ class BatchRun {
   }
 
   static bool can_share(const Overload& a, const Overload& b) {
+    // The unreported results of a pack are lost with a worker that hangs.
+    if (a.may_hang() || b.may_hang())
+      return a.row == b.row && a.type == b.type && a.space == b.space && a.literal == b.literal;
     return a.needs_newest_language() == b.needs_newest_language() && a.row->file == b.row->file &&
            (a.space == Space::constant) == (b.space == Space::constant);
   }

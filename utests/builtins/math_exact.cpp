@@ -87,9 +87,9 @@ CRULLER_ROWS(math_exact) {
 
   add("fma").real([](const Call& call, auto x, auto y, auto z) { return fused(call, x, y, z); });
   add("mad").real(multiply_add).ulps({0, Bounds::any_value, Bounds::any_value, Bounds::any_value});
-  add("fmod").real([](auto x, auto y) { return exact::fmod(x, y); });
-  add("remainder").real(remainder);
-  add("remquo").form("call_with_quotient").real(remainder).stores(Scalar::i32).real(low_quotient);
+  add("fmod").loops().real([](auto x, auto y) { return exact::fmod(x, y); });
+  add("remainder").loops().real(remainder);
+  add("remquo").loops().form("call_with_quotient").real(remainder).stores(Scalar::i32).real(low_quotient);
 
   for (const Operand exponent : {Operand(Scalar::i32), Operand(Scalar::i32).of(1)}) {
     add("ldexp")
