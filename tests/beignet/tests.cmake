@@ -1,0 +1,5 @@
+cruller_add_suite(classic_run SOURCES beignet/classic_pairs.cpp KERNELS beignet/kernels)
+add_executable(classic_main beignet/own_main.cpp)
+target_link_libraries(classic_main PRIVATE Cruller::utest_helper)
+target_compile_options(classic_run PRIVATE -O0)
+add_dependencies(${target} classic_run classic_main)
