@@ -40,15 +40,6 @@ cl_mem create_plain_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
   return buffer;
 }
 
-/// Undoes a map that the test made by itself. False if `buf_data` holds anything else, such as its own
-/// memory.
-bool unmap_by_hand(std::size_t slot) {
-  return buf[slot] != nullptr && buf_data[slot] != nullptr &&
-         query<cl_uint>(clGetMemObjectInfo, buf[slot], cl_mem_info{CL_MEM_MAP_COUNT}) > 0 &&
-         clEnqueueUnmapMemObject(context().queue(), buf[slot], buf_data[slot], 0, nullptr, nullptr) ==
-             CL_SUCCESS;
-}
-
 void poison_image(cl_mem image) {
   const ImageExtent extent(image);
   const std::vector<unsigned char> poison(extent.bytes(), poison_byte);
@@ -140,8 +131,10 @@ void unmap_slot(long slot) {
   if (mapping) {
     mapping->unmap(context());
     mapping.reset();
-  } else if (!unmap_by_hand(index)) {
-    return;
+  } else if (state().own_maps.erase({buf[index], buf_data[index]}) > 0) {
+    CRULLER_CL(clEnqueueUnmapMemObject, context().queue(), buf[index], buf_data[index], 0, nullptr, nullptr);
+  } else {
+    return;  // The slot is empty, or the test keeps its own memory there.
   }
   buf_data[index] = nullptr;
 }

@@ -153,6 +153,7 @@ void clean_up() {
   for (cl_mem& slot : buf) running.ledger.own(std::exchange(slot, nullptr));
   std::fill(std::begin(buf_data), std::end(buf_data), nullptr);
   running.mappings = {};
+  running.own_maps.clear();
   running.user_events.clear();
   const cl_int status = running.ledger.release_all();
   running.buffers.clear();

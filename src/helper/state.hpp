@@ -3,7 +3,9 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cl/context.hpp"
@@ -34,6 +36,7 @@ struct State {
   std::uint64_t buffers_created = 0;
   std::vector<cl_event> user_events;
   std::array<std::optional<Mapping>, MAX_BUFFER_N> mappings;
+  std::set<std::pair<cl_mem, void*>> own_maps;  ///< That the test made without the macros.
 
   const Place* place = nullptr;  ///< The innermost macro that is running.
   std::string failed_at;

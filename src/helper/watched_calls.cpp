@@ -33,12 +33,19 @@ cl_int watched_release(T object, cl_int (*release)(T), std::span<T> names) {
       mapping->unmap(running->environment.context);
       mapping.reset();
     }
+    std::erase_if(running->own_maps, [object](const auto& map) { return map.first == object; });
     for (WatchedBuffer& buffer : running->buffers) {
       if (buffer.handle == object) buffer.handle = nullptr;
     }
   }
   if constexpr (std::is_same_v<T, cl_event>) std::erase(running->user_events, object);
   return kind == Ledger::Release::lent ? CL_SUCCESS : release(object);
+}
+
+void* note_map(cl_mem memory, void* pointer) {
+  if (State* running = state_if_running(); running != nullptr && pointer != nullptr)
+    running->own_maps.emplace(memory, pointer);
+  return pointer;
 }
 
 }  // namespace
@@ -67,11 +74,28 @@ cl_int cruller_clReleaseSampler(cl_sampler sampler) {
 }
 cl_int cruller_clReleaseEvent(cl_event event) { return watched_release<cl_event>(event, clReleaseEvent, {}); }
 
+void* cruller_clEnqueueMapBuffer(cl_command_queue commands, cl_mem buffer, cl_bool blocking,
+                                 cl_map_flags flags, size_t offset, size_t bytes, cl_uint wait_count,
+                                 const cl_event* wait_list, cl_event* event, cl_int* status) {
+  return cruller::helper::note_map(buffer, clEnqueueMapBuffer(commands, buffer, blocking, flags, offset,
+                                                              bytes, wait_count, wait_list, event, status));
+}
+
+void* cruller_clEnqueueMapImage(cl_command_queue commands, cl_mem image, cl_bool blocking, cl_map_flags flags,
+                                const size_t* origin, const size_t* region, size_t* row_pitch,
+                                size_t* slice_pitch, cl_uint wait_count, const cl_event* wait_list,
+                                cl_event* event, cl_int* status) {
+  return cruller::helper::note_map(
+      image, clEnqueueMapImage(commands, image, blocking, flags, origin, region, row_pitch, slice_pitch,
+                               wait_count, wait_list, event, status));
+}
+
 cl_int cruller_clEnqueueUnmapMemObject(cl_command_queue commands, cl_mem memory, void* pointer,
                                        cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
   if (cruller::helper::State* running = cruller::helper::state_if_running()) {
+    const bool own = running->own_maps.erase({memory, pointer}) > 0;
     for (auto& mapping : running->mappings) {
-      if (!mapping || mapping->memory() != memory || mapping->view() != pointer) continue;
+      if (own || !mapping || mapping->memory() != memory || mapping->view() != pointer) continue;
       pointer = mapping->give_up();
       mapping.reset();
       break;

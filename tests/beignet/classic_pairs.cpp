@@ -54,7 +54,10 @@ void image_map_is_packed() {
   static std::vector<uint32_t> padded(2 * pitch);
   padded[pitch] = 7;
   const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT8};
-  const cl_image_desc desc{.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = 2, .image_row_pitch = 4 * pitch};
+  const cl_image_desc desc{.image_type = CL_MEM_OBJECT_IMAGE2D,
+                           .image_width = width,
+                           .image_height = 2,
+                           .image_row_pitch = 4 * pitch};
   OCL_CREATE_IMAGE(buf[0], CL_MEM_USE_HOST_PTR, &format, &desc, padded.data());
   OCL_MAP_BUFFER_GTT(0);
   OCL_ASSERT(mapped()[width] == 7);
@@ -111,7 +114,8 @@ void check_picture(const char* name, int change) {
 }
 void picture_is_close() { check_picture("close.bmp", 5); }
 void bad_picture() { check_picture("far.bmp", 20); }
-MAKE_UTEST_FROM_FUNCTION(picture_is_close) MAKE_UTEST_FROM_FUNCTION(bad_picture)
+MAKE_UTEST_FROM_FUNCTION(picture_is_close)
+MAKE_UTEST_FROM_FUNCTION(bad_picture)
 
 void opencl_2_or_skip() {
   if (!cl_check_ocl20()) return;

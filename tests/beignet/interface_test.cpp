@@ -15,7 +15,9 @@ TEST(BeignetInterface, ItsHabitsGetTheRightVerdicts) {
   ASSERT_EQ(outcome.run.results.size(), 14) << outcome.err;
   for (const Result& result : outcome.run.results) {
     if (result.name == "opencl_2_or_skip" && result.status == Status::skip) continue;
-    const Status expected = result.name.starts_with("bad_") ? Status::fail : result.name.starts_with("skips_") ? Status::skip : Status::pass;
+    const Status expected = result.name.starts_with("bad_")     ? Status::fail
+                            : result.name.starts_with("skips_") ? Status::skip
+                                                                : Status::pass;
     EXPECT_EQ(result.status, expected) << result.name << ": " << result.message;
   }
   EXPECT_THAT(outcome["bad_after_the_restart"].message, HasSubstr("plain and poisoned"));
