@@ -18,8 +18,9 @@ add_library(Cruller::utest_helper ALIAS utest_helper)
 set_target_properties(utest_helper PROPERTIES CRULLER_KERNELS "${data_from_bin}/kernels;${PROJECT_SOURCE_DIR}/kernels")
 target_compile_features(utest_helper PUBLIC cxx_std_20)
 target_include_directories(utest_helper PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-set_source_files_properties(runner/options.cpp report/json.cpp PROPERTIES
-  COMPILE_DEFINITIONS CRULLER_VERSION="${PROJECT_VERSION}")
+file(CONFIGURE OUTPUT embedded/version.hpp CONTENT "#define CRULLER_VERSION \"@PROJECT_VERSION@\"\n")
+target_include_directories(utest_helper PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+include("${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake")
 # A reference result must not depend on whether the host fuses a multiply and an add.
 target_compile_options(utest_helper PUBLIC -ffp-contract=off)
 target_link_libraries(utest_helper

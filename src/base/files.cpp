@@ -21,8 +21,7 @@ namespace {
 /// The file that a path names, so that replacing it keeps a symbolic link to it.
 std::filesystem::path target_of(const std::string& path) {
   std::error_code error;
-  const std::filesystem::path target =
-      std::filesystem::weakly_canonical("." / std::filesystem::path(path), error);
+  std::filesystem::path target = std::filesystem::weakly_canonical("." / std::filesystem::path(path), error);
   if (error) refuse("write", path, error.value());
   return target;
 }

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "embedded/version.hpp"
 
 namespace cruller {
 namespace {

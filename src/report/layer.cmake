@@ -1,4 +1,3 @@
-include("${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake")
 foreach(part IN ITEMS page.html page.css page.js)
   embed_text("${CMAKE_CURRENT_LIST_DIR}/page/${part}")
 endforeach()

@@ -101,7 +101,7 @@ TEST(Shards, MergeToTheSingleRunAndRefuseAMismatch) {
   const Scratch scratch;
   const Words selection{"packed/*", "fail_n*", "skip_*"};
   const auto shard = [&](const std::string& part, const std::string& seed = "1") {
-    const std::string file = scratch.path(part.substr(0, 1) + seed);
+    std::string file = scratch.path(part.substr(0, 1) + seed);
     Words arguments{"--shard", part, "--seed", seed, "--json", file};
     arguments.insert(arguments.end(), selection.begin(), selection.end());
     probe_command(arguments);
