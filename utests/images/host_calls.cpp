@@ -191,7 +191,7 @@ class HostCalls {
     region_.size = content_.extent;
     for (round_ = 0; round_ < 4; ++round_) {
       action_ = plan_.function();
-      create_in_host_memory(next_pitches());
+      create_in_host_memory(shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER ? Pitches{} : next_pitches());
       check_content(image_.get(), {content_});
     }
   }

@@ -106,7 +106,8 @@ std::vector<std::size_t> ExpectedImage::wrong_pixels(const HostImage& got) const
     });
     if (!right) wrong.push_back(pixel);
   }
-  std::ranges::stable_partition(wrong, [&](std::size_t pixel) { return by_pixel[pixel] != nullptr; });
+  std::stable_partition(wrong.begin(), wrong.end(),
+                        [&](std::size_t pixel) { return by_pixel[pixel] != nullptr; });
   return wrong;
 }
 
