@@ -59,7 +59,7 @@ struct Measurement {
   std::uint64_t batch = 1;  ///< Runs in each sample.
   bool noisy = false;
   bool verified = false;
-  double waiting = 0;  ///< The share of the threads' time spent waiting for a core.
+  double waiting = 0;  ///< The share of the threads' time that other processes took.
   std::optional<double>
       host_copy;  ///< The GB/s of a plain copy on the host just afterwards, for a CPU device.
   std::optional<double>

@@ -1,6 +1,7 @@
 #include "measure/host.hpp"
 
 #include <glob.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -27,6 +28,7 @@ void for_each_file(const char* pattern, const std::function<void(std::FILE*)>& r
   globfree(&found);
 }
 
+constexpr double tick = 0.01;  // The unit of /proc/stat.
 constexpr std::size_t piece = 1 << 16;
 
 /// Not memcpy, whose stores may bypass the caches as a kernel's do not.
@@ -41,15 +43,26 @@ CoreUse core_use() {
   for_each_file("/proc/self/task/*/schedstat", [&](std::FILE* file) {
     CoreUse thread;
     if (std::fscanf(file, "%lf %lf", &thread.running, &thread.waiting) != 2) return;
-    total.running += thread.running;
-    total.waiting += thread.waiting;
+    total.running += thread.running * 1e-9;
+    total.waiting += thread.waiting * 1e-9;
+  });
+  for_each_file("/proc/stat", [&](std::FILE* file) {
+    // Linux measures idle time exactly, but only samples the rest.
+    double idle = 0;
+    double blocked = 0;
+    if (std::fscanf(file, "cpu %*f %*f %*f %lf %lf", &idle, &blocked) != 2) return;
+    static const Stopwatch clock;
+    total.busy =
+        static_cast<double>(sysconf(_SC_NPROCESSORS_ONLN)) * clock.seconds() - (idle + blocked) * tick;
   });
   return total;
 }
 
 double waiting_share(const CoreUse& before, const CoreUse& after) {
   const double running = after.running - before.running;
-  const double waiting = after.waiting - before.waiting;
+  // The threads also wait for each other, which is the driver's own doing.
+  const double others = after.busy - before.busy - running - tick;
+  const double waiting = std::min(after.waiting - before.waiting, others);
   // A thread that ended takes its times with it.
   return running > 0 && waiting > 0 ? waiting / (running + waiting) : 0;
 }

@@ -7,14 +7,15 @@
 
 namespace cruller::timing {
 
-/// Nanoseconds so far, summed over this process's threads.
+/// Seconds so far.
 struct CoreUse {
-  double running = 0;
-  double waiting = 0;  ///< Ready to run, with no core free.
+  double running = 0;  ///< Summed over this process's threads.
+  double waiting = 0;  ///< The same for being ready to run, with no core free.
+  double busy = 0;     ///< Summed over the machine's cores, whoever kept them busy.
 };
 
 CoreUse core_use();
-/// The share of the time between two readings that went in waiting.
+/// The share of the threads' time between two readings that other processes kept them waiting.
 double waiting_share(const CoreUse& before, const CoreUse& after);
 
 /// The size of the first core's largest cache.

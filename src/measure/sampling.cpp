@@ -17,6 +17,7 @@ constexpr double trial_seconds = 1e-3;
 constexpr double search_seconds = 0.3;  // Of timed runs; building a variant does not count.
 constexpr std::size_t finalists = 4;
 constexpr int final_rounds = 4;
+constexpr double noisy_waiting = 0.1;  // A steady load gives a tight interval around a wrong figure.
 
 struct Trial {
   const Variant* variant;
@@ -105,6 +106,7 @@ Measurement sample(const std::function<double()>& figure, const std::string& uni
     if (enough(figures, watch.seconds(), budget)) break;
     next_check += 1 + figures.size() / 32;
   }
+  const double waiting = waiting_share(before, core_use());
   const Estimate estimated = estimate(figures);
   return {.value = estimated.median,
           .low = estimated.low,
@@ -112,8 +114,8 @@ Measurement sample(const std::function<double()>& figure, const std::string& uni
           .unit = unit,
           .lower_is_better = seconds_in(unit).has_value(),
           .samples = figures.size(),
-          .noisy = is_noisy(figures),
-          .waiting = waiting_share(before, core_use())};
+          .noisy = is_noisy(figures) || waiting > noisy_waiting,
+          .waiting = waiting};
 }
 
 bool clocks_agree(double event_seconds, double host_seconds) {

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "cruller/random.hpp"
 #include "measure/comparison.hpp"
+#include "measure/host.hpp"
 #include "measure/memory.hpp"
 #include "measure/sampling.hpp"
 #include "measure/statistics.hpp"
@@ -96,6 +97,12 @@ TEST(Sampling, TheSearchSeesThroughCompilingAndAStall) {
 TEST(Sampling, EventTimesMustMatchTheHostsClock) {
   EXPECT_TRUE(clocks_agree(4.95e-3, 5e-3));
   for (const double wrong : {1e-9, 4e-3, 5.5e-3, 1.8e10}) EXPECT_FALSE(clocks_agree(wrong, 5e-3));
+}
+
+TEST(Host, OnlyOtherProcessesCountAsWaiting) {
+  EXPECT_EQ(waiting_share({}, {.running = 1, .waiting = 1, .busy = 1}), 0);
+  EXPECT_EQ(waiting_share({}, {.running = 1, .waiting = 0, .busy = 60}), 0);
+  EXPECT_EQ(waiting_share({}, {.running = 1, .waiting = 1, .busy = 60}), 0.5);
 }
 
 TEST(Content, EveryWrongByteIsFoundAndPlaced) {
