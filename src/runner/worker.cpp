@@ -16,6 +16,8 @@ using protocol::Tag;
 
 /// Drivers leak with each program. This leaves room for one more batch below 1 GiB.
 constexpr std::size_t bloated_kibibytes = std::size_t{700} * 1024;
+/// Benchmarks hold large buffers on purpose, and each new worker measures the copy rate again.
+constexpr std::size_t bloated_benchmark_kibibytes = std::size_t{6} << 20;
 /// A short `--timeout` is meant for the cases, not for loading or unloading a driver on a busy machine.
 constexpr double least_seconds_to_start = 10;
 constexpr double least_seconds_to_exit = 2;
@@ -171,6 +173,9 @@ std::optional<Trouble> Worker::stop() {
   return ending.clean() ? std::nullopt : std::optional(trouble_of(ending, " while exiting"));
 }
 
-bool Worker::is_bloated() const { return peak_kibibytes_ > bloated_kibibytes; }
+bool Worker::is_bloated() const {
+  return peak_kibibytes_ >
+         (options_.kind == Kind::benchmark ? bloated_benchmark_kibibytes : bloated_kibibytes);
+}
 
 }  // namespace cruller
