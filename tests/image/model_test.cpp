@@ -177,7 +177,8 @@ TEST(ImageModel, FiltersAsTheSpecificationDoesAndTightly) {
   const auto texel = [&](int x, int y) {
     return x < 0 || x >= 5 || y < 0 || y >= 3
                ? 0
-               : image.stored(static_cast<std::size_t>(x + 5 * y), image.format->fields[0]);
+               : image.stored(image.index_of({static_cast<std::size_t>(x), static_cast<std::size_t>(y), 0}),
+                              image.format->fields[0]);
   };
   for (cl_addressing_mode mode = CL_ADDRESS_CLAMP_TO_EDGE; mode <= CL_ADDRESS_MIRRORED_REPEAT; ++mode) {
     for (int trial = 0; trial < 2000; ++trial) {

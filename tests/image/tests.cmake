@@ -1,4 +1,4 @@
-add_library(cruller_image_faults MODULE image/fault_layer.cpp)
+add_library(cruller_image_faults MODULE image/subtle_faults.cpp)
 target_include_directories(cruller_image_faults PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_options(cruller_image_faults PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 add_dependencies(${target} utest_run cruller_image_faults)
