@@ -49,7 +49,7 @@ function selects(node, title, list) {
 }
 
 function describeAccuracy([error, bound, unit, input]) {
-  const line = element('div', 'faint', `error ${error} ${unit}, ${bound === null ? 'no bound' : `bound ${bound}`}`);
+  const line = element('div', 'faint', `largest error ${error} ${unit}, ${bound === null ? 'no bound' : `bound ${bound}`}`);
   if (Number(bound) > 0) {
     const share = Math.min(Number(error) / Number(bound), 1);
     line.prepend(Object.assign(element('meter'), {value: Number.isNaN(share) ? 1 : share, low: 0.8, high: 0.9999, optimum: 0}));
@@ -62,8 +62,8 @@ function describeCase(each) {
   const verdict = VERDICTS[each.verdict];
   const word = verdict === each.status || verdict === 'failed' ? each.status : `${each.status}, ${verdict}`;
   const article = element('article', '', mark(each), element('span', 'name', each.name), ' ', element('span', 'faint', word));
-  if (each.accuracy) article.append(describeAccuracy(each.accuracy));
   if (each.message) article.append(element('pre', '', each.message));
+  if (each.accuracy) article.append(describeAccuracy(each.accuracy));
   if (each.output) article.append(element('pre', 'faint', each.output));
   if (each.reproducer) article.append(element('pre', '', `reproducer: ${each.reproducer}`));
   if (each.rerun) article.append(element('pre', 'rerun faint', each.rerun));
