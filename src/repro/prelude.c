@@ -24,8 +24,8 @@ static void died(int signal_number) {
 
 /* The device with `wanted` in its name; else, if that is only a preference, a GPU or the first one. */
 static void open_device(const char* wanted, int required) {
-  const int signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGALRM};
-  for (size_t i = 0; i < sizeof signals / sizeof *signals; ++i) signal(signals[i], died);
+  signal(SIGFPE, died); /* Some drivers need this one, and replace it. */
+  signal(SIGALRM, died);
   setvbuf(stdout, NULL, _IONBF, 0);
   alarm(30);
 
@@ -56,6 +56,8 @@ static void open_device(const char* wanted, int required) {
   must(status, "clCreateContext");
   queue = clCreateCommandQueue(context, device, 0, &status);
   must(status, "clCreateCommandQueue");
+  const int crashes[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGTRAP};
+  for (size_t i = 0; i < sizeof crashes / sizeof *crashes; ++i) signal(crashes[i], died);
 }
 
 cl_kernel build(const char* text, const char* options, const char* name) {

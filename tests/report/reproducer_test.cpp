@@ -50,5 +50,13 @@ TEST(CProgram, ExitsWithOneWhenTheDriverFailsToBuild) {
   EXPECT_THAT(outcome.out, ::testing::HasSubstr("missing_name"));
 }
 
+TEST(CProgram, ExitsWithOneWhenTheDriverCrashes) {
+  // A trap in the kernel itself, since the layer's crashes go past every handler.
+  const testing::Outcome outcome = run_copy(
+      1.0F, {{1.0F, 1.0F}}, testing::planted("replace \"data[1] =\" \"__builtin_trap(); data[1] =\""));
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.out, ::testing::HasSubstr("the driver crashed"));
+}
+
 }  // namespace
 }  // namespace cruller
