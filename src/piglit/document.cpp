@@ -131,6 +131,10 @@ Document parse_document(std::string_view text, FileKind kind) {
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
     throw Malformed(line_at(text, zero), "a zero byte; save the file as UTF-8");
   }
+  if (trim(text).empty()) throw Malformed(1, "the file is empty");
+  if (text.find('\n') == std::string_view::npos && trim(text).find('\r') != std::string_view::npos) {
+    throw Malformed(1, "the lines end in a lone carriage return; save the file with LF or CRLF");
+  }
   if (kind == FileKind::program_test) return SectionReader(text, 1).read();
 
   const std::size_t close = text.find("!*/");

@@ -48,7 +48,7 @@ TEST_F(Installed, BuildsTheExampleAndANewPairForCTest) {
   scratch.write("project/utests/group.cpp", R"(#include <cruller/checks.hpp>
     static const bool added = cruller::add_test("group/passes", [] {}) && cruller::add_test("group/skips", [] { OCL_SKIP("no"); });)");
   succeed({CMAKE, "-S", project, "-B", build, "-G", GENERATOR, "-DCMAKE_PREFIX_PATH=" + prefix,
-           "-DCMAKE_CXX_COMPILER=" COMPILER, "-DCMAKE_CXX_FLAGS=" FLAGS});
+           std::string("-DCMAKE_CXX_COMPILER=") + COMPILER, std::string("-DCMAKE_CXX_FLAGS=") + FLAGS});
   succeed({CMAKE, "--build", build});
 
   const std::string report = succeed({CTEST, "--test-dir", build}, planted("hide cl_khr_fp16"));

@@ -60,6 +60,8 @@ TEST(PiglitFormat, NamesTheLineAndCauseOfAFault) {
 }
 
 TEST(PiglitFormat, TestsOutsideTheCommentAreNotSilentlyDropped) {
+  EXPECT_EQ(fault_in("\n", FileKind::cl), "1: the file is empty");
+  EXPECT_TRUE(fault_in("/*!\r[config]\r!*/", FileKind::cl).starts_with("1: the lines end in a lone"));
   EXPECT_EQ(fault_in("/*! A note. */ kernel void k() {}", FileKind::cl), "none");
   EXPECT_TRUE(
       fault_in("/*!\n[config]\n[test]\n*/", FileKind::cl).starts_with("2: this section is not between"));
