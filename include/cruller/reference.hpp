@@ -21,13 +21,15 @@ constexpr std::size_t max_arguments = 4;
 
 /// The overload and the device for which a reference is asked.
 struct Call {
-  Scalar type;    ///< The row's generic type.
-  Scalar result;  ///< The result's type.
-  int bits;       ///< Of `type`.
-  bool vector;    ///< Valid if the row says `scalar_differs`, or has a `truth` or `promoted` operand.
-  int width;      ///< For a whole-vector reference: the vector width...
-  int lane;       ///< ...and the lane of the result that is asked for.
-  bool flushes;   ///< Denormals of `type` may be flushed.
+  Scalar type;          ///< The row's generic type.
+  Scalar result;        ///< The result's type.
+  int bits;             ///< Of `type`.
+  std::int64_t lowest;  ///< With `highest`, the range of an integer result.
+  std::uint64_t highest;
+  bool vector;   ///< Valid if the row says `scalar_differs`, or has a `truth` or `promoted` operand.
+  int width;     ///< For a whole-vector reference: the vector width...
+  int lane;      ///< ...and the lane of the result that is asked for.
+  bool flushes;  ///< Denormals of `type` may be flushed.
   bool embedded;
   Rounding rounding;  ///< Of the device's arithmetic in `type`.
 };

@@ -90,7 +90,10 @@ inline double log(double x) {
 inline double log2(double x) { return log(x) * std::numbers::log2e; }
 inline double log10(double x) { return log(x) * std::numbers::log10e; }
 inline double log1p(double x) {
-  const double result = std::log1p(confined(x, 0, std::signbit(x) ? 1 - 0x1p-50 : 0x1p1000));
+  // As unsigned numbers, the bits of negative doubles come after all positive ones, in order of magnitude.
+  const std::uint64_t above_pole =
+      std::min(std::bit_cast<std::uint64_t>(x), std::bit_cast<std::uint64_t>(0x1p-50 - 1));
+  const double result = std::log1p(confined(std::bit_cast<double>(above_pole), 0, 0x1p1000));
   return x == -1 ? -infinity<double> : nan_unless(x > -1, result);
 }
 inline double cbrt(double x) { return std::cbrt(x); }
@@ -140,14 +143,19 @@ T tanpi(T x) {
   return sinpi(x) / cospi(x);
 }
 
+/// How many pieces of 2 / pi any float needs, and one up to 2^16.
+constexpr int long_reduction = 8;
+constexpr int short_reduction = 4;
+
 /// sin(x + quarters * pi / 2). A float times 24 bits of 2 / pi is exact, so whole turns drop out exactly.
-inline double shifted_sine(double x, double quarters) {
-  constexpr double two_over_pi[] = {0xa2f983p-24,  0x6e4e44p-48,  0x1529fcp-72,  0x2757d1p-96, 0xf534ddp-120,
-                                    0xc0db62p-144, 0x95993cp-168, 0x439041p-192, 0xfe5163p-216};
+template <int Pieces>
+double shifted_sine(double x, double quarters) {
+  constexpr double two_over_pi[] = {0xa2f983p-24,  0x6e4e44p-48,  0x1529fcp-72,  0x2757d1p-96,
+                                    0xf534ddp-120, 0xc0db62p-144, 0x95993cp-168, 0x439041p-192};
   double rest = 0;
-#pragma GCC unroll 9
-  for (const double piece : two_over_pi) {
-    const double product = x * piece;
+#pragma GCC unroll 8
+  for (int piece = 0; piece < Pieces; ++piece) {
+    const double product = x * two_over_pi[piece];
     rest += product - 4 * std::rint(product * 0.25);
     const double whole = std::rint(rest);
     quarters += whole;
@@ -158,15 +166,33 @@ inline double shifted_sine(double x, double quarters) {
   return quadrant >= 2 ? -sine : sine;
 }
 
-inline Wide sin(Wide x) { return std::sin(x); }
-inline Wide cos(Wide x) { return std::cos(x); }
-inline Wide tan(Wide x) { return std::tan(x); }
+template <int = long_reduction>
+Wide sin(Wide x) {
+  return std::sin(x);
+}
+template <int = long_reduction>
+Wide cos(Wide x) {
+  return std::cos(x);
+}
+template <int = long_reduction>
+Wide tan(Wide x) {
+  return std::tan(x);
+}
 inline Wide asin(Wide x) { return std::asin(x); }
 inline Wide acos(Wide x) { return std::acos(x); }
 
-inline double sin(double x) { return shifted_sine(x, 0); }
-inline double cos(double x) { return shifted_sine(x, 1); }
-inline double tan(double x) { return sin(x) / cos(x); }
+template <int Pieces = long_reduction>
+double sin(double x) {
+  return shifted_sine<Pieces>(x, 0);
+}
+template <int Pieces = long_reduction>
+double cos(double x) {
+  return shifted_sine<Pieces>(x, 1);
+}
+template <int Pieces = long_reduction>
+double tan(double x) {
+  return sin<Pieces>(x) / cos<Pieces>(x);
+}
 inline double asin(double x) { return nan_unless(std::fabs(x) <= 1, std::asin(confined(x, 0, 1))); }
 inline double acos(double x) { return nan_unless(std::fabs(x) <= 1, std::acos(confined(x, 0, 1))); }
 

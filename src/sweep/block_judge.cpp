@@ -81,7 +81,6 @@ struct BlockJudge::Columns {
   Block<double> real;
   Block<std::int64_t> whole;
   alignas(64) Flags flags[block_size];
-  Flags argument_flags[block_size];
   std::int64_t wanted[block_size];  ///< The bits of an integer result.
   double per_ulp[block_size];       ///< 1 over the unit of the error.
   double limit[block_size];         ///< The largest error that is surely right.
@@ -109,7 +108,7 @@ void BlockJudge::read_arguments() {
   Columns* const c = columns_.get();
   const Numbering::Run run = run_;
   const bool as_reals = rule_->output->reference.real != nullptr;
-  std::fill_n(c->argument_flags, block_size, 0);
+  std::fill_n(c->flags, block_size, 0);
   for (std::size_t argument = 0; argument < rule_->elements.size(); ++argument) {
     const Rule::Element element = rule_->elements[argument];
     const int shift = numbering_.shift(argument);
@@ -135,10 +134,10 @@ void BlockJudge::read_arguments() {
         const double x = read(static_cast<Bits>(run[i] >> shift));
         const double size = std::fabs(x);
         reals[i] = x;
-        c->argument_flags[i] |= (x == 0) | (x == unit) | (size == infinity<double>) ? special
-                                : size < flushed_below                              ? subtle
-                                : std::isnan(x)                                     ? for_nan
-                                                                                    : 0;
+        c->flags[i] |= (x == 0) | (x == unit) | (size == infinity<double>) ? special
+                       : size < flushed_below                              ? subtle
+                       : std::isnan(x)                                     ? for_nan
+                                                                           : 0;
       });
     });
   }
@@ -160,7 +159,7 @@ std::size_t BlockJudge::prepare(Numbering::Run run, std::size_t result) {
     const Flags* const state = reference.real != nullptr ? c->real.state : c->whole.state;
     // A reference that scales its bound may have narrowed it.
     const Flags for_subtle = rule.bound == 0 ? subtle : special;
-    for_each_lane([=](std::size_t i) { c->argument_flags[i] |= state[i] == subtle ? for_subtle : state[i]; });
+    for_each_lane([=](std::size_t i) { c->flags[i] |= state[i] == subtle ? for_subtle : state[i]; });
   }
 
   const auto mask = static_cast<std::int64_t>(all_ones(rule.type));
@@ -173,7 +172,7 @@ std::size_t BlockJudge::prepare(Numbering::Run run, std::size_t result) {
     for_each_lane([=](std::size_t i) {
       const std::int64_t size = c->whole.value[i] & size_mask;
       c->wanted[i] = c->whole.value[i] & mask;
-      c->flags[i] = c->argument_flags[i] | ((size > finite) | (size == 0) ? for_floats : 0);
+      c->flags[i] |= ((size > finite) | (size == 0) ? for_floats : 0);
     });
   } else if (!is_float(rule.type)) {
     const auto low = static_cast<double>(lowest(rule.type));
@@ -188,7 +187,7 @@ std::size_t BlockJudge::prepare(Numbering::Run run, std::size_t result) {
         const double upper = std::floor(held * 0x1p-32);
         const std::int64_t bits = small_integer(upper) << 32 | small_integer(held - upper * 0x1p32);
         c->wanted[i] = (rounded >= beyond ? high : bits) & mask;
-        c->flags[i] = c->argument_flags[i] | (inside ? 0 : for_outside);
+        c->flags[i] |= (inside ? 0 : for_outside);
       });
     });
   } else {
@@ -197,14 +196,13 @@ std::size_t BlockJudge::prepare(Numbering::Run run, std::size_t result) {
     const Flags for_overflow = rule.finite_only ? open : 0;
     const Flags near_overflow = rule.finite_only || rule.rounding == Rounding::toward_zero ? subtle : 0;
     const Flags for_large = rule.bound == 0 ? 0 : near_overflow;
-    for_each_lane([=](std::size_t i) {
+    const auto mark = [=](std::size_t i) {
       const double size = std::fabs(c->real.value[i]);
       const Flags when_small = (size != 0) & (size < flushed_below * (1 - hair)) ? flushable : subtle;
-      // A NaN that must give a NaN leaves no choice.
-      const Flags from_arguments = c->argument_flags[i];
-      c->flags[i] = from_arguments | (size < flushed_below * 1.01 ? when_small : 0) |
-                    (size <= format.max() ? 0 : for_overflow) | (size > format.top_binade ? for_large : 0);
-    });
+      c->flags[i] |= (size < flushed_below * 1.01 ? when_small : 0) |
+                     (size <= format.max() ? 0 : for_overflow) | (size > format.top_binade ? for_large : 0);
+    };
+    if (rule.flushes || for_overflow != 0 || for_large != 0) for_each_lane(mark);
     if (rule.bound == 0 && rule.type != Scalar::f64) {
       with_rounding(rule.rounding, [&](auto rounding) {
         for_each_lane(
@@ -246,9 +244,10 @@ void BlockJudge::prepare_tolerances() {
     const double value = c->real.value[i];
     // Next to a power of two, the smaller gap is the safe one. Negating an exponent field inverts a power.
     const double gap = gap_above(format, value * (1 - hair));
-    c->per_ulp[i] = absolute ? 1 : std::bit_cast<double>(2 * as_bits(1.0) - as_bits(gap));
+    c->per_ulp[i] = std::bit_cast<double>(2 * as_bits(1.0) - as_bits(gap));
     c->limit[i] = value == 0 ? at_zero : limit;
   });
+  if (absolute) std::fill_n(c->per_ulp, block_size, 1);
   c->has_tolerances = true;
   for (std::size_t i = 0; rule.relaxed != nullptr && i < block_size; ++i) {
     if ((c->flags[i] & (open | special)) != 0) continue;
@@ -270,7 +269,7 @@ void BlockJudge::judge(const void* got, double known_error, BlockVerdict& verdic
     with_unsigned(size_of(rule.type), [&]<class Bits>(Bits) {
       const auto* results = static_cast<const Bits*>(got);
       const auto difference = [=](std::size_t i) {
-        return (c->flags[i] & open) != 0 ? 0 : static_cast<std::int64_t>(results[i]) ^ c->wanted[i];
+        return (static_cast<std::int64_t>(results[i]) ^ c->wanted[i]) & ((c->flags[i] & open) != 0 ? 0 : -1);
       };
       same = reduce_lanes(std::bit_or(), difference) == 0 && !c->has_special;
       if (same) return;
@@ -313,10 +312,9 @@ void BlockJudge::judge(const void* got, double known_error, BlockVerdict& verdic
     settle(got, verdict);
   }
   // Positive doubles are ordered as their bits are.
-  const bool unbounded = !rule.is_bounded();
+  const Flags unmeasured = rule.is_bounded() ? 0 : subtle | flushable;
   const auto measured = [=](std::size_t i) {
-    const bool flushed = unbounded & ((c->flags[i] & (subtle | flushable)) != 0);
-    return (c->error[i] < infinity<double>)&!flushed ? as_bits(c->error[i]) : 0;
+    return (c->error[i] < infinity<double>)&((c->flags[i] & unmeasured) == 0) ? as_bits(c->error[i]) : 0;
   };
   verdict.max_error = std::bit_cast<double>(reduce_lanes(largest, measured));
   if (verdict.max_error > known_error) {
@@ -334,14 +332,13 @@ void BlockJudge::settle(const void* got, BlockVerdict& verdict) {
     const double value = c->real.value[i];
     const double doubt =
         gap_above(format, value * (1 + hair)) > gap_above(format, value * (1 - hair)) ? 2 : 1;
-    const double surely_wrong =
-        tolerant & (c->limit[i] > 0) ? (c->limit[i] * (1 + 4 * margin) + 2 * margin) * doubt : 0;
-    const bool sure =
-        ((c->flags[i] & subtle) == 0) & ((c->error[i] > surely_wrong) | (c->error[i] == infinity<double>));
-    c->outcome[i] = (c->flags[i] & special) != 0 ? unsure
-                    : c->error[i] <= c->limit[i] ? 0
-                    : sure                       ? wrong
-                                                 : unsure;
+    const double limit = c->limit[i];
+    const double error = c->error[i];
+    const Flags flags = c->flags[i];
+    const double surely_wrong = (limit * (1 + 4 * margin) + (limit > 0 ? 2 * margin : 0)) * doubt;
+    const std::int64_t if_plain = (error > surely_wrong) | (error == infinity<double>) ? wrong : unsure;
+    const std::int64_t if_beyond = (flags & subtle) != 0 ? unsure : if_plain;
+    c->outcome[i] = (flags & special) != 0 ? unsure : error <= limit ? 0 : if_beyond;
   });
   const std::int64_t counts = reduce_lanes(std::plus(), [=](std::size_t i) { return c->outcome[i]; });
   verdict.wrong = static_cast<std::size_t>(counts % unsure);

@@ -25,8 +25,8 @@ std::size_t usable_cores() {
 class Sampling : public Stages {
  public:
   explicit Sampling(const Depth& depth)
-      : depth_(depth), findings_(depth.widths.size()), first_wrong_(depth.widths.size()) {
-    const Subject& subject = *depth.subject;
+      : depth_(depth), findings_(depth.cases.size()), first_wrong_(depth.cases.size()) {
+    const Subject& subject = depth.subject;
     const bool constant = subject.overload.space == Space::constant;
     const std::size_t span = subject.results.front().span;
     per_round_ = constant ? constant_round_size : round_size / std::bit_ceil(span);
@@ -57,18 +57,18 @@ class Sampling : public Stages {
   };
 
   void prepare(std::size_t index, std::size_t round) override {
-    const Subject& subject = *depth_.subject;
+    const Subject& subject = depth_.subject;
     const Random random(depth_.environment.settings.seed ^ round << 32,
-                        subject.overload.name(subject.overload.widths[0]) + " dense");
+                        subject.overload.row->name + type_name(subject.overload.type, 1));
     const auto inputs =
         std::make_shared<Inputs>(numbered_ ? numbered_inputs(subject, round * per_round_, per_round_)
                                            : sampled_inputs(subject, random, per_round_));
     Slot& slot = slots_[index] = {};
     if (inputs->size() == 0) return;
-    slot.trials.reserve(depth_.widths.size());
-    for (const int width : depth_.widths) {
-      const std::size_t lanes = subject.overload.lanes(width);
-      const Trial* trial = &slot.trials.emplace_back(depth_.subject, inputs, width, 0,
+    slot.trials.reserve(depth_.cases.size());
+    for (const Trial* each : depth_.cases) {
+      const std::size_t lanes = each->lanes();
+      const Trial* trial = &slot.trials.emplace_back(each->subject, inputs, each->width, 0,
                                                      round_up((per_round_ + lanes - 1) / lanes, work_group));
       slot.packs.emplace_back(std::span(&trial, 1));
     }
@@ -131,7 +131,7 @@ void add_depth(Findings& findings, const Findings& deep) {
 std::vector<Kernel> Depth::build(std::span<const std::vector<Part>> parts) const {
   const Context& context = environment.context;
   const Program program =
-      context.build(writer.program(parts), options_for(subject->overload, context.device()));
+      context.build(writer.program(parts), options_for(subject.overload, context.device()));
   std::vector<Kernel> kernels;
   for (std::size_t index = 0; index < parts.size(); ++index) {
     kernels.push_back(context.create_kernel(program.get(), SourceWriter::kernel_name(index)));
@@ -141,23 +141,27 @@ std::vector<Kernel> Depth::build(std::span<const std::vector<Part>> parts) const
 
 std::vector<Findings> sample_densely(const Depth& depth) { return Sampling(depth).run(); }
 
-void exhaust(const Environment& environment, const SourceWriter& writer, std::span<Candidate* const> widths) {
-  Depth depth{environment,
-              writer,
-              widths.front()->trial.subject,
-              {},
-              std::max<std::size_t>(1, usable_cores() / environment.settings.workers)};
-  const Overload& overload = depth.subject->overload;
+bool share_reference(const Candidate& a, const Candidate& b) {
+  const Overload& first = a.trial.subject->overload;
+  const Overload& second = b.trial.subject->overload;
+  return first.row == second.row && first.type == second.type &&
+         first.widths.data() == second.widths.data() && first.literal == second.literal;
+}
+
+void exhaust(const Environment& environment, const SourceWriter& writer, std::span<Candidate* const> group) {
+  const std::size_t threads = std::max<std::size_t>(1, usable_cores() / environment.settings.workers);
+  Depth depth{environment, writer, *group.front()->trial.subject, {}, threads};
+  const Overload& overload = depth.subject.overload;
   std::vector<Candidate*> built;
-  for (Candidate* candidate : widths) {
+  for (Candidate* candidate : group) {
     if (!candidate->error.empty() || candidate->findings.complete || overload.literal) continue;
     built.push_back(candidate);
-    depth.widths.push_back(candidate->trial.width);
+    depth.cases.push_back(&candidate->trial);
   }
   if (built.empty()) return;
   announce(environment.recorder, built);
   try {
-    const bool streams = BlockJudge::can_judge(*depth.subject) && overload.space != Space::constant;
+    const bool streams = BlockJudge::can_judge(depth.subject) && overload.space != Space::constant;
     const std::vector<Findings> deep = streams ? stream_all_inputs(depth) : sample_densely(depth);
     for (std::size_t index = 0; index < built.size(); ++index) add_depth(built[index]->findings, deep[index]);
   } catch (const ClError& error) {

@@ -5,25 +5,28 @@
 
 namespace cruller::sweep {
 
-/// What the two ways of going deep work with: some widths of one overload.
+/// What the two ways of going deep work with: cases that share their inputs and their reference.
 struct Depth {
   /// A kernel for each list of parts.
   std::vector<Kernel> build(std::span<const std::vector<Part>> parts) const;
 
   const Environment& environment;
   const SourceWriter& writer;
-  std::shared_ptr<const Subject> subject;
-  std::vector<int> widths;
+  const Subject& subject;  ///< Of the first case.
+  std::vector<const Trial*> cases;
   std::size_t threads;
 };
 
-/// Streams every input through the vectorised judge. Gives the findings of each width.
+/// Streams every input through the vectorised judge. Gives the findings of each case.
 std::vector<Findings> stream_all_inputs(const Depth& depth);
 
 /// Runs round after round of inputs through the exact rule.
 std::vector<Findings> sample_densely(const Depth& depth);
 
-/// Goes deep on some widths of one overload, and adds to what the default depth found.
-void exhaust(const Environment& environment, const SourceWriter& writer, std::span<Candidate* const> widths);
+/// Whether two cases differ only in their width or address space.
+bool share_reference(const Candidate& a, const Candidate& b);
+
+/// Goes deep on cases that share their reference, and adds to what the default depth found.
+void exhaust(const Environment& environment, const SourceWriter& writer, std::span<Candidate* const> group);
 
 }  // namespace cruller::sweep

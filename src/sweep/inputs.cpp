@@ -270,9 +270,11 @@ class Generator {
   }
 
   void add_every_value(int bits) {
-    // An odd multiplier reorders the values, so that the lanes of a vector are far apart.
+    drop_repeats(inputs_.bits);
+    inputs_.directed = inputs_.size();
     std::vector<bool> seen(std::size_t{1} << bits);
     for (const std::uint64_t value : inputs_.bits) seen[value] = true;
+    // An odd multiplier reorders the values, so that the lanes of a vector are far apart.
     for (std::uint64_t turn = 0; turn < seen.size(); ++turn) {
       const std::uint64_t value = turn * 40503 % seen.size();
       if (!seen[value]) add_numbered(value);

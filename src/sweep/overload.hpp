@@ -36,7 +36,7 @@ struct Overload {
   /// A guess at the milliseconds that one case adds to a kernel.
   float cost() const;
 
-  bool may_hang() const { return row->loops && !literal; }
+  bool may_hang() const { return row->loops; }
   bool needs_newest_language() const;
   /// Why a device cannot run it; empty if it can.
   std::string missing_from(const Device& device) const;

@@ -14,7 +14,6 @@ namespace {
 /// The cost, as `Overload::cost` counts it, at which a driver's compiler is quickest for each case.
 /// Chosen by name and not by a stopwatch, since a rerun must build the very same kernel.
 float best_cost(const Device& device) {
-  if (const char* e = std::getenv("PACK")) return std::stof(e);
   constexpr std::array<std::pair<std::string_view, float>, 5> known{
       {{"Portable Computing Language", largest_pack_cost},
        {"Intel", 600},

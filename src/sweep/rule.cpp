@@ -227,6 +227,8 @@ Rule::Rule(const Overload& overload, std::size_t output_index, const Licence& li
   call = {.type = overload.type,
           .result = type,
           .bits = bits_in(overload.type),
+          .lowest = lowest(type),
+          .highest = highest(type),
           .vector = width > 1,
           .width = width,
           .lane = 0,

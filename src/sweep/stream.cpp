@@ -14,7 +14,8 @@ namespace {
 
 /// Enough for a launch's overhead not to count, and on a CPU few enough to stay in the last cache.
 constexpr std::size_t shared_tile_blocks = 256;
-constexpr std::size_t staged_tile_blocks = 2048;
+constexpr std::size_t shared_tile_bytes = 10 << 20;
+constexpr std::size_t staged_tile_blocks = 1024;
 /// So that each width has whole work-groups.
 constexpr std::size_t tile_block_multiple = 16;
 constexpr std::size_t ranges_shown = 8;
@@ -50,18 +51,17 @@ class Stream : public Stages {
  public:
   explicit Stream(const Depth& depth)
       : depth_(depth),
-        subject_(*depth.subject),
+        subject_(depth.subject),
         numbering_(subject_),
-        totals_(depth.widths.size()),
-        ranges_(depth.widths.size()) {
+        totals_(depth.cases.size()),
+        ranges_(depth.cases.size()) {
     Context& context = depth.environment.context;
     const bool shared = (context.device().type & CL_DEVICE_TYPE_CPU) != 0;
     tile_blocks_ = std::min(shared ? shared_tile_blocks : staged_tile_blocks,
                             round_up(numbering_.blocks(), tile_block_multiple));
-    if (const char* e = std::getenv("TILE")) tile_blocks_ = std::stoul(e);
     Extent extent = lay_out();
-    while (extent.out > context.device().max_allocation / 2 &&
-           tile_blocks_ % (2 * tile_block_multiple) == 0) {
+    const std::size_t most_bytes = shared ? shared_tile_bytes : context.device().max_allocation / 2;
+    while (extent.out > most_bytes && tile_blocks_ % (2 * tile_block_multiple) == 0) {
       tile_blocks_ /= 2;
       extent = lay_out();
     }
@@ -77,7 +77,6 @@ class Stream : public Stages {
         (shared ? std::size_t{384} << 20 : context.device().global_memory / 4) / (extent.in + extent.out);
     std::size_t count =
         std::min({depth.threads + (shared ? 1 : 6), tiles_, std::max<std::size_t>(affordable, 2)});
-    if (const char* e = std::getenv("SLOTS")) count = std::stoul(e);
     while (slots_.size() < count) {
       slots_.push_back(
           {shared ? shared_tile(context, layouts_, extent) : staged_tile(context, layouts_, extent),
@@ -94,7 +93,7 @@ class Stream : public Stages {
       Findings& findings = all.emplace_back(std::move(totals_[index].findings));
       findings.complete = findings.checked == numbering_.inputs();
       const auto call = [&](std::uint32_t number) {
-        return subject_.describe(numbering_.input(number), depth_.widths[index]);
+        return subject_.describe(numbering_.input(number), layouts_[index].width);
       };
       for (const auto& [first, last] : joined(std::move(ranges_[index]))) {
         findings.wrong_ranges.push_back(format("{} to {}", call(first), call(last)));
@@ -112,9 +111,9 @@ class Stream : public Stages {
   Extent lay_out() {
     Extent extent;
     layouts_.clear();
-    for (const int width : depth_.widths) {
+    for (const Trial* each : depth_.cases) {
       extent.in = 0;
-      layouts_.emplace_back(subject_, width, tile_blocks_ * block_size / static_cast<std::size_t>(width),
+      layouts_.emplace_back(*each->subject, each->width, tile_blocks_ * block_size / each->lanes(),
                             Layout::Spacing::dense, extent);
     }
     return extent;
@@ -170,20 +169,18 @@ class Stream : public Stages {
   void judge_widths(Slot& slot, Numbering::Run run, std::size_t block, std::size_t result,
                     std::span<Tally> tallies, std::span<BlockVerdict> verdicts) const {
     const std::size_t size = size_of(subject_.results[result].type);
-    std::array<std::span<unsigned char>, 6> outputs;
+
     std::array<std::uint64_t, block_size> without_padding;
     const void* previous = nullptr;
     for (std::size_t index = 0; index < layouts_.size(); ++index) {
-      const Region& region = layouts_[index].results[result];
-      const std::size_t bytes = block_size / region.count * region.stride * size;
-      outputs[index] = {slot.tile->output(index, result) + block * bytes, bytes};
-      const void* got = outputs[index].data();
-      if (region.stride != region.count) {
+      const std::span<const unsigned char> output = output_of(slot, index, result, block);
+      const void* got = output.data();
+      if (output.size() != block_size * size) {
         // The three halves of `vstorea_half3`, in order, so that each move's fourth is overwritten by the
         // next.
         auto* packed = reinterpret_cast<unsigned char*>(without_padding.data());
         for (std::size_t item = 0; item < block_size / 3; ++item)
-          std::memcpy(packed + 6 * item, &outputs[index][8 * item], 8);
+          std::memcpy(packed + 6 * item, &output[8 * item], 8);
         got = packed;
       }
       BlockVerdict& verdict = verdicts[index];
@@ -200,10 +197,21 @@ class Stream : public Stages {
             verdict);
       }
       note(tallies[index], run, index, result, verdict, got);
-      previous = got;
+      // The next width 3 would overwrite the packed copy.
+      const bool repacks =
+          got != output.data() && index + 1 < layouts_.size() && layouts_[index + 1].width == 3;
+      previous = repacks ? nullptr : got;
     }
-    if (!slot.tile->is_poisoned_by_host()) return;
-    for (const std::span<unsigned char> output : outputs) std::ranges::fill(output, poison);
+    for (std::size_t index = 0; index < layouts_.size() && slot.tile->is_poisoned_by_host(); ++index) {
+      std::ranges::fill(output_of(slot, index, result, block), poison);
+    }
+  }
+
+  std::span<unsigned char> output_of(const Slot& slot, std::size_t layout, std::size_t result,
+                                     std::size_t block) const {
+    const Region& region = layouts_[layout].results[result];
+    const std::size_t bytes = block_size / region.count * region.stride * size_of(region.type);
+    return {slot.tile->output(layout, result) + block * bytes, bytes};
   }
 
   /// Keeps a tile's worst error and first mismatch, while the results are at hand.
@@ -220,7 +228,7 @@ class Stream : public Stages {
     if (verdict.wrong == 0 || tally.findings.mismatch) return;
     const auto first =
         static_cast<std::size_t>(std::ranges::find(verdict.is_wrong, 1) - verdict.is_wrong.begin());
-    const auto width = static_cast<std::size_t>(depth_.widths[layout]);
+    const auto width = static_cast<std::size_t>(layouts_[layout].width);
     Mismatch mismatch{
         .item = 0, .result = result, .element = first % width, .got = load_bits(rule.type, got, first)};
     for (std::size_t lane = 0; lane < width; ++lane) {

@@ -47,21 +47,27 @@ class BatchRun {
     if (settings.unpacked || group.front()->trial.subject->overload.may_hang()) {
       examiner.examine_apart(group);
     } else {
-      examiner.examine(group);
+      // A compiler that vectorises across work-items gives up on a kernel full of vectors, and would then
+      // compile a scalar call as no user's kernel has it.
+      Examiner::Group by_kind[2];
+      for (Candidate* candidate : group) by_kind[candidate->trial.width == 1 ? 0 : 1].push_back(candidate);
+      for (const Examiner::Group& kind : by_kind) {
+        if (!kind.empty()) examiner.examine(kind);
+      }
     }
     share_time(group);
     for (std::span<Candidate*> rest = group; !rest.empty();) {
-      const auto same = [&](const Candidate* each) { return each->trial.subject == rest[0]->trial.subject; };
-      const std::span<Candidate*> widths(rest.begin(), std::ranges::find_if_not(rest, same));
+      const auto same = [&](const Candidate* each) { return share_reference(*each, *rest[0]); };
+      const std::span<Candidate*> alike(rest.begin(), std::ranges::find_if_not(rest, same));
       if (settings.exhaustive) {
-        exhaust(environment_, writer_, widths);
-        share_time(widths);
+        exhaust(environment_, writer_, alike);
+        share_time(alike);
       }
-      for (const Candidate* candidate : widths) {
+      for (const Candidate* candidate : alike) {
         if (settings.reproducers) offer_for_failure(environment_, writer_, *candidate);
         environment_.recorder.finish(candidate->listed, candidate->result());
       }
-      rest = rest.subspan(widths.size());
+      rest = rest.subspan(alike.size());
     }
     pack_.clear();
     limit_ = PackLimit(device_);

@@ -107,6 +107,7 @@ struct Hook {
     if (value == nullptr) return;
     const std::string& word = fault.words.at(0);
     if (fact == CL_DEVICE_IMAGE_SUPPORT && word == "images") *static_cast<cl_bool*>(value) = CL_FALSE;
+    if (fact == CL_DEVICE_TYPE && word == "cpu") *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
     char* found =
         fact == CL_DEVICE_EXTENSIONS ? std::strstr(static_cast<char*>(value), word.c_str()) : nullptr;
     if (found != nullptr) std::fill_n(found, word.size(), ' ');

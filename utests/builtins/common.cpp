@@ -11,15 +11,14 @@ constexpr double reported = Bounds::reported;
 
 template <class T>
 Answer<T> if_finite(T x, T y, Answer<T> answer) {
-  answer.defined = is_finite(x) & is_finite(y);
-  return answer;
+  return {answer.value, answer.other, is_finite(std::fabs(x) / 2 + std::fabs(y) / 2)};
 }
 
 constexpr auto clamped = [](Real x, Real low, Real high) {
   const Answer<Real> raised = larger(x, low);
   const Answer<Real> lowered = smaller(raised.value, high);
   const bool either_zero = lowered.value == 0 && std::signbit(raised.other) != std::signbit(lowered.value);
-  return Answer<Real>{lowered.value, either_zero ? -lowered.value : lowered.other, !(low > high)};
+  return Answer<Real>{lowered.value, either_zero ? -lowered.value : lowered.other, low <= high};
 };
 
 /// The bound is absolute, so rounding alone breaks it for large ends. Up to 64 that takes a fortieth of it.
@@ -57,11 +56,22 @@ CRULLER_ROWS(common) {
         .real(mixed)
         .absolute({1e-3, reported, reported, reported})
         .also({0.25, 64, -64});
-    add("step").takes({other, gentype}).real([]<class T>(T edge, T x) { return x < edge ? T{0} : T{1}; });
+    add("step").takes({other, gentype}).real([]<class T>(T edge, T x) {
+      return only_if(!std::isunordered(edge, x), x < edge ? T{0} : T{1});
+    });
     add("smoothstep")
         .takes({other, other, gentype})
         .real(smooth_step)
         .absolute({1e-5, reported, reported, reported})
         .also({0.25, 2, -2});
   }
+
+  // These follow from the formulas alone, and must not hide the functions' other results.
+  add("clamp").variant("nan_limit").no_literals().real([](Real x, Real low, Real high) {
+    Answer<Real> answer = clamped(x, low, high);
+    answer.defined = std::isunordered(low, high);
+    return answer;
+  });
+  add("step").variant("nan").no_literals().real(
+      []<class T>(T edge, T x) { return only_if(std::isunordered(edge, x), T{1}); });
 }

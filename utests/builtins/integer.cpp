@@ -12,7 +12,7 @@ constexpr auto high_product = []<class T>(const Call& call, T x, T y) { return p
 constexpr auto saturated_product_sum = []<class T>(const Call& call, T x, T y, T z) {
   const auto sum = static_cast<T>(static_cast<Unsigned<T>>(product(x, y)) + static_cast<Unsigned<T>>(z));
   // An unsigned sum that looks negative has reached the top bit of T.
-  return !is_signed(call.type) & (sum < 0) ? result_max<T>(call) : saturated(call, sum);
+  return (sum & ~(call.lowest >> 63)) < 0 ? result_max<T>(call) : saturated(call, sum);
 };
 
 template <class T>

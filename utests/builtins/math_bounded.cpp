@@ -20,8 +20,11 @@ constexpr Edges at_infinity{.infinite_argument = true};
 constexpr std::initializer_list<Real> hard_angles{
     0x1.f37c8ap+95L, 0x1.6ac5b262ca1ffp+849L, 0x1.f9cbe2p+7L, 0x1p-70L, 0x1p30L, 1e22L, 355};
 
-template <class Function>
-constexpr auto within_2_to_16 = [](auto x) { return only_if(std::fabs(x) <= 65536, Function{}(x)); };
+/// The domain of the half_ forms. It spares the vectorised reference its long reduction.
+template <class T>
+Answer<T> within_2_to_16(T x, T value) {
+  return only_if(std::fabs(x) <= 65536, value);
+}
 
 }  // namespace
 
@@ -118,9 +121,15 @@ CRULLER_ROWS(math_bounded) {
       .ulps(sine)
       .edges(annex_f)
       .relaxed(relaxed::sine);
-  add_approximations("sin", real_reference(within_2_to_16<decltype(sin)>), annex_f);
-  add_approximations("cos", real_reference(within_2_to_16<decltype(cos)>), annex_f);
-  add_approximations("tan", real_reference(within_2_to_16<decltype(tan)>), annex_f);
+  add_approximations(
+      "sin", real_reference([](auto x) { return within_2_to_16(x, exact::sin<exact::short_reduction>(x)); }),
+      annex_f);
+  add_approximations(
+      "cos", real_reference([](auto x) { return within_2_to_16(x, exact::cos<exact::short_reduction>(x)); }),
+      annex_f);
+  add_approximations(
+      "tan", real_reference([](auto x) { return within_2_to_16(x, exact::tan<exact::short_reduction>(x)); }),
+      annex_f);
   add("sinpi").real([](auto x) { return exact::sinpi(x); }).ulps(sine).relaxed(relaxed::sine_pi);
   add("cospi").real([](auto x) { return exact::cospi(x); }).ulps(sine).relaxed(relaxed::sine_pi);
   add("tanpi")

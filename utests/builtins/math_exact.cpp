@@ -28,20 +28,21 @@ constexpr auto next_after = []<class T>(const Call& call, T x, T y) {
   const T inward = size == infinity<T>
                        ? format.max()
                        : size - gap_above(format, size * (1 - std::numeric_limits<T>::epsilon()));
-  const T stepped = x == 0 ? std::copysign(gap_above(format, size), y)
-                           : std::copysign((x < y) == (x > 0) ? size + gap_above(format, size) : inward, x);
+  const T stepped =
+      x == 0
+          ? std::copysign(gap_above(format, size), y)
+          : std::copysign(std::copysign(T{1}, x) * (y - x) > 0 ? size + gap_above(format, size) : inward, x);
   const T value = std::isunordered(x, y) ? not_a_number<T> : x == y ? y : stepped;
   // A flushing device may step from zero straight to the smallest normal value.
-  return either(value, call.flushes & (x == 0) & (std::fabs(y) > 0)
-                           ? std::copysign(static_cast<T>(format.min_normal), y)
-                           : value);
+  const T from_zero = format.min_normal * (call.flushes ? 1 : format.epsilon);
+  return either(value, (x == 0) & (std::fabs(y) > 0) ? std::copysign(from_zero, y) : value);
 };
 
 /// The low seven bits of the quotient, with its sign; 0 where the remainder is NaN.
 constexpr auto low_quotient = []<class T>(T x, T y) {
   const T rest = exact::fmod(std::fabs(x), 128 * std::fabs(y));
   const T quotient = std::rint((rest - exact::remainder(rest, y)) / std::fabs(y));
-  return std::isnan(quotient) | (quotient == 128) ? 0 : (x < 0) == (y < 0) ? quotient : -quotient;
+  return std::isnan(quotient) | (quotient == 128) ? 0 : std::copysign(quotient, x) * std::copysign(T{1}, y);
 };
 
 /// Fused, or a rounded product and then a rounded sum. A product that may be flushed is not judged.

@@ -21,7 +21,7 @@ T quotient(T x, T y) {
 /// Dividing by zero, or the lowest value by -1, gives an unspecified value and no exception.
 template <class T>
 bool can_divide(const Call& call, T x, T y) {
-  return (y != 0) & ((y != -1) | (x != lowest(call.result)));
+  return (y != 0) & ((y != -1) | (x != call.lowest));
 }
 
 /// The count is reduced by the width of the result, which for a scalar has been promoted.

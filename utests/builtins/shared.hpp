@@ -31,18 +31,18 @@ using Unsigned = typename UnsignedOf<T>::Type;
 /// The limit of the result's type, or of `T` if that is lower.
 template <class T>
 T result_max(const Call& call) {
-  return static_cast<T>(std::min<Unsigned<T>>(highest(call.result), ~Unsigned<T>{0} >> 1));
+  return static_cast<T>(std::min<Unsigned<T>>(call.highest, ~Unsigned<T>{0} >> 1));
 }
 
 template <class T>
 T saturated(const Call& call, T x) {
-  return std::min(std::max<T>(x, lowest(call.result)), result_max<T>(call));
+  return std::min(std::max<T>(x, call.lowest), result_max<T>(call));
 }
 
 /// An unsigned result wraps; the overflow of a signed one is not defined.
 template <class T>
 Answer<T> unless_overflow(const Call& call, T x) {
-  return only_if((saturated(call, x) == x) | !is_signed(call.result), x);
+  return only_if(((saturated(call, x) ^ x) & call.lowest >> 63) == 0, x);
 }
 
 /// The product of two `ulong`s fits only as an unsigned number.
