@@ -27,13 +27,14 @@ void count_launch(global uint* launches) {
   }
 DEFINE_NOISE(noise, uint)
 
-// For each of a work-item's ITEM_X by ITEM_Y elements.
-#define FOR_EACH_ELEMENT(i) _Pragma("unroll") for (int i = 0; i < ITEM_X * ITEM_Y; ++i)
-
-// A work-item's elements lie a work-group apart, so that neighbouring work-items touch neighbouring elements.
-#ifdef SPREAD  // Or a launch apart: a CPU fetches several distant streams faster than one.
+// A loop over a work-item's ITEM_X by ITEM_Y elements, and where they lie.
+#ifdef SPREAD
+// A launch apart: a CPU fetches a few distant streams faster than one.
+#define FOR_EACH_ELEMENT(i) _Pragma("unroll 4") for (int i = 0; i < ITEM_X; ++i)
 #define ELEMENT_X(i) ((i) * get_global_size(0) + get_global_id(0))
 #else
+// A work-group apart, so that neighbouring work-items touch neighbouring elements.
+#define FOR_EACH_ELEMENT(i) _Pragma("unroll") for (int i = 0; i < ITEM_X * ITEM_Y; ++i)
 #define ELEMENT_X(i) ((get_group_id(0) * ITEM_X + (i) % ITEM_X) * get_local_size(0) + get_local_id(0))
 #endif
 #define ELEMENT_Y(i) ((get_group_id(1) * ITEM_Y + (i) / ITEM_X) * get_local_size(1) + get_local_id(1))
