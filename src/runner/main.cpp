@@ -10,6 +10,7 @@
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 #include "runner/benchmark_compare.hpp"
+#include "runner/benchmark_threads.hpp"
 #include "runner/catalog.hpp"
 #include "runner/interrupt.hpp"
 #include "runner/live_run.hpp"
@@ -68,6 +69,7 @@ int merge_files(const Options& options) {
 
 int run_cases(Options options) {
   const std::optional<Run> earlier = load_earlier_run(options);
+  pin_driver_threads(options);
   LiveRun live = run_live(options);
   if (earlier) compare_with(*earlier, live, options);
   if (!options.repro.empty()) live.go_on([&] { write_reproducers(live.run, live.catalog, options); });
