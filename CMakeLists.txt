@@ -17,6 +17,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
                     $<$<BOOL:${CRULLER_WERROR}>:-Werror>)
 # The references join conditions with & and | on purpose: a loop without branches is vectorised.
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical;-Wno-bitwise-conditional-parentheses>")
+# A parent project may have no build type, and unoptimised references make a run many times slower.
+add_compile_options($<$<CONFIG:>:-O2>)
 
 include(GNUInstallDirs)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}"
