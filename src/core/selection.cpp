@@ -81,7 +81,7 @@ std::vector<Match> match_cases(const std::vector<Case>& all, const std::vector<s
 
 }  // namespace
 
-std::vector<Case> select_cases(const std::vector<Case>& all, const Selection& selection) {
+std::vector<Case> select_cases(const std::vector<Case>& all, const CaseChoice& selection) {
   if (all.empty()) throw SetupError("there is no case to run");
   const auto wanted = [&](const Case& each) {
     return selection.known_issues == KnownIssues::with ||

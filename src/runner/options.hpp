@@ -14,7 +14,7 @@ struct Options {
   Kind kind = Kind::test;
   std::vector<std::string> arguments;  ///< The command line, with the program first.
 
-  Selection selection;
+  CaseChoice selection;
   Settings settings;
   std::string device;
   std::string piglit;

@@ -43,12 +43,12 @@ void OutputLog::append(std::string_view bytes) {
   unscanned_.erase(0, unscanned_.size() - held);
 }
 
-Output OutputLog::take() {
+Printed OutputLog::take() {
   if (marked_.empty()) {
     add_to_open(std::exchange(unscanned_, {}));
     return std::exchange(open_, {});
   }
-  Output output = std::move(marked_.front());
+  Printed output = std::move(marked_.front());
   marked_.pop_front();
   return output;
 }

@@ -7,7 +7,7 @@
 namespace cruller {
 
 /// What a process printed for one case.
-struct Output {
+struct Printed {
   std::string text;   ///< Its start and its end, if there was much.
   std::string alarm;  ///< The first line, wherever it stood, that reads as Oclgrind's report of a bad access.
 };
@@ -19,13 +19,13 @@ class OutputLog {
 
   bool has_marked() const { return !marked_.empty(); }
   /// Up to the next mark, or else all that is left.
-  Output take();
+  Printed take();
 
  private:
   void add_to_open(std::string_view text);
 
-  std::deque<Output> marked_;
-  Output open_;
+  std::deque<Printed> marked_;
+  Printed open_;
   std::string unscanned_;  ///< Might be the start of a mark.
 };
 

@@ -135,7 +135,7 @@ std::optional<std::string> Process::receive(double seconds) {
   }
 }
 
-Output Process::take_output() {
+Printed Process::take_output() {
   // A pipe holds far less than this, so a grandchild that never stops printing cannot keep us here.
   for (int reads = 0; reads < 64 && !output_.has_marked() && read_output();) ++reads;
   return output_.take();

@@ -38,7 +38,7 @@ class Process {
   std::optional<std::string> receive(double seconds);
 
   /// What it printed before its next mark, or else so far.
-  Output take_output();
+  Printed take_output();
 
   /// Closes the socket, waits that long for the child to end, and kills what is left.
   Ending end(double seconds);

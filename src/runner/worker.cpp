@@ -140,7 +140,7 @@ Worker::Attempt Worker::run(std::span<const Case> batch, Observer& observer, std
           observer.building(text.substr(0, text.find('\n')), text.substr(text.find('\n') + 1));
           break;
         case Tag::finish: {
-          Output output = process_->take_output();
+          Printed output = process_->take_output();
           if (on_oclgrind_ && !output.alarm.empty())
             return give_up({Status::fail, "Oclgrind reports: " + output.alarm, output.text});
           Result result = result_from_json(std::string_view(text).substr(text.find(' ')));

@@ -195,7 +195,7 @@ TEST(OutputLog, CutsAtMarksHoweverTheBytesArriveAndKeepsAnAlarmFromTheMiddle) {
       log.append(std::string_view(bytes).substr(at, piece));
     EXPECT_EQ(log.take().text, "one");
     EXPECT_EQ(log.take().text, "");
-    const Output flooded = log.take();
+    const Printed flooded = log.take();
     EXPECT_EQ(flooded.alarm, "Invalid write of size 4");
     EXPECT_LT(flooded.text.size(), 20000U);
     EXPECT_EQ(log.take().text, "rest");
