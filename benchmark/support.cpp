@@ -46,8 +46,8 @@ void assert_total(cl_mem sums, std::uint32_t expected) {
   OCL_ASSERT_EQUAL(sum_of_all_read, std::array{expected});
 }
 
-cruller::Selection usual_if(bool usual) {
-  return usual ? cruller::Selection::usual : cruller::Selection::extra;
+cruller::Inclusion usual_if(bool usual) {
+  return usual ? cruller::Inclusion::usual : cruller::Inclusion::extra;
 }
 
 }  // namespace support

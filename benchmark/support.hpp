@@ -25,6 +25,6 @@ std::vector<std::uint32_t> read_words(cl_mem buffer, std::size_t count);
 /// Fails unless the sums that the last launch's work-items wrote add up to `expected`.
 void assert_total(cl_mem sums, std::uint32_t expected);
 
-cruller::Selection usual_if(bool usual);
+cruller::Inclusion usual_if(bool usual);
 
 }  // namespace support

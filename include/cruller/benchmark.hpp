@@ -24,12 +24,12 @@ double time_subtract(const timeval* later, const timeval* earlier, timeval* diff
 namespace cruller {
 
 /// Whether a benchmark runs by default, or only with `-a` or by its name.
-enum class Selection { usual, extra };
+enum class Inclusion { usual, extra };
 
 /// Registers a benchmark under a computed name. A body that returns what `measure` gave it runs once; any
 /// other is repeated. Returns true, so that it can initialise a static variable.
 bool add_benchmark(std::string name, std::function<double()> body, std::string unit = "GB/s",
-                   Selection selection = Selection::usual);
+                   Inclusion inclusion = Inclusion::usual);
 
 /// Picks the fastest variant, warms up, times batches of runs on `queue` and verifies. Gives the median.
 double measure(const Workload& workload);

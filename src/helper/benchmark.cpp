@@ -126,8 +126,8 @@ void run_benchmark(const std::function<double()>& body, const std::string& unit,
 }  // namespace
 }  // namespace helper
 
-bool add_benchmark(std::string name, std::function<double()> body, std::string unit, Selection selection) {
-  helper::add_pair({std::move(name), Kind::benchmark, selection == Selection::extra,
+bool add_benchmark(std::string name, std::function<double()> body, std::string unit, Inclusion inclusion) {
+  helper::add_pair({std::move(name), Kind::benchmark, inclusion == Inclusion::extra,
                     [body = std::move(body), unit = std::move(unit)](Result& result) {
                       helper::run_benchmark(body, unit, result);
                     }});
