@@ -10,6 +10,11 @@ namespace {
 using cruller::Scalar;
 using support::ImageCase;
 
+cruller::TiledKernel image_kernel(const ImageCase& image, const char* name,
+                                  std::function<void()> set_arguments) {
+  return {"benchmark/image", name, image.options(), image.width, image.height, std::move(set_arguments)};
+}
+
 std::vector<cruller::Tiling> image_read_tilings() {
   return support::tilings_for({{128, 1, 1, 16}}, {{4, 64, 4, 8},
                                                   {8, 32, 4, 8},
@@ -116,15 +121,9 @@ double read_image(const ImageCase& image, bool linear) {
   buf[1] = support::plain_buffer(CL_MEM_WRITE_ONLY,
                                  (image.width + 128) * (image.height + 512) / 8 * sizeof(cl_uint));
 
-  const cruller::TiledKernel read{.file = "benchmark/image",
-                                  .name = linear ? "read_linear" : "read_nearest",
-                                  .options = image.options(),
-                                  .width = image.width,
-                                  .height = image.height,
-                                  .set_arguments = [&] {
-                                    OCL_SET_ARGS(buf[0], buf[1], image.size_argument(),
-                                                 cruller::launch_counter());
-                                  }};
+  const cruller::TiledKernel read = image_kernel(image, linear ? "read_linear" : "read_nearest", [&] {
+    OCL_SET_ARGS(buf[0], buf[1], image.size_argument(), cruller::launch_counter());
+  });
   cruller::Tiling chosen;
   std::vector<cruller::Variant> variants;
   for (const cruller::Tiling& tiling : image_read_tilings()) {
@@ -180,15 +179,9 @@ double write_image(const ImageCase& image) {
     kept = support::float_bits_kept & (image.format.storage == Scalar::f16 ? ~0x1fffU : ~0U);
     set = support::float_bits_set;
   }
-  const cruller::TiledKernel write{.file = "benchmark/image",
-                                   .name = "write_pixels",
-                                   .options = image.options(),
-                                   .width = image.width,
-                                   .height = image.height,
-                                   .set_arguments = [&] {
-                                     OCL_SET_ARGS(buf[0], image.size_argument(), seed, shift, kept, set,
-                                                  cruller::launch_counter());
-                                   }};
+  const cruller::TiledKernel write = image_kernel(image, "write_pixels", [&] {
+    OCL_SET_ARGS(buf[0], image.size_argument(), seed, shift, kept, set, cruller::launch_counter());
+  });
   return cruller::measure({.work = cruller::bytes_moved(image.bytes(), "bytes written"),
                            .size = image.size(),
                            .output = buf[0],
