@@ -15,8 +15,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
                     $<$<BOOL:${CRULLER_WERROR}>:-Werror>)
-# The references join conditions with & and | on purpose: a loop without branches is vectorised.
-add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical;-Wno-bitwise-conditional-parentheses>")
+# The references join conditions with & and | on purpose, so that their loops can be vectorised. Where one
+# is not, as under a sanitizer, it is only slower.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical;-Wno-bitwise-conditional-parentheses;-Wno-pass-failed>")
 # A parent project may have no build type, and unoptimised references make a run many times slower.
 add_compile_options($<$<CONFIG:>:-O2>)
 

@@ -41,7 +41,7 @@ static_assert(variant_suffixes.size() == static_cast<std::size_t>(Variant::withi
 constexpr auto samplings = [] {
   std::array<Sampling, 16> all;
   std::size_t count = 0;
-  for (const cl_filter_mode filter : {CL_FILTER_NEAREST, CL_FILTER_LINEAR}) {
+  for (const cl_filter_mode filter : std::array<cl_filter_mode, 2>{CL_FILTER_NEAREST, CL_FILTER_LINEAR}) {
     for (const bool normalized : {false, true}) {
       for (cl_addressing_mode mode = CL_ADDRESS_NONE; mode <= last_addressing(normalized); ++mode) {
         all[count++] = {normalized, mode, filter};
