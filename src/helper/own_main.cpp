@@ -16,7 +16,7 @@ struct Unheard : Recorder {
   void offer(const Case& /*failing*/, const std::string& /*c_program*/) override {}
 };
 
-struct Session {
+struct OwnRun {
   Context opencl{choose_device(""), KernelPath({"."})};
   Settings settings;
   Unheard recorder;
@@ -26,7 +26,7 @@ struct Session {
 };
 
 /// No static object may own it: the driver can be gone by the time those are destroyed.
-Session* session = nullptr;
+OwnRun* own_run = nullptr;
 
 }  // namespace
 }  // namespace cruller::helper
@@ -34,8 +34,8 @@ Session* session = nullptr;
 int cl_ocl_init() {
   using namespace cruller::helper;
   if (state_if_running() == nullptr) {
-    session = new Session;
-    enter(session->state);
+    own_run = new OwnRun;
+    enter(own_run->state);
   }
   return CL_SUCCESS;
 }
@@ -48,7 +48,7 @@ int cl_test_init(const char* file, const char* kernel_name, int format) {
 void cl_test_destroy() {
   using namespace cruller::helper;
   clean_up();
-  if (session == nullptr) return;
+  if (own_run == nullptr) return;
   leave();
-  delete std::exchange(session, nullptr);
+  delete std::exchange(own_run, nullptr);
 }
