@@ -58,7 +58,7 @@ run() {
   grep -E "\"status\": ?\"$1\"" "$scratch/run.json" | sed -E 's/.*"name": ?"([^"]*)".*/\1/' | sort
 }
 
-"$runner" --list | grep -v half >"$scratch/all"
+"$runner" --list | grep -vE 'half|_nan' >"$scratch/all"
 for pool in "${pools[@]}"; do
   mapfile -t names < <(grep -E "$pool" "$scratch/all")
   for ((turn = 0; turn < count / 4 + 1; ++turn)); do echo "$turn ${names[RANDOM % ${#names[@]}]}"; done

@@ -189,7 +189,7 @@ class Row {
   Row& needs_c2();
   Row& no_literals();
 
-  /// Ends the name of each case, to tell apart two rows of one function.
+  /// Makes this the row of an arguable edge case, beside the function's own. The suffix ends its names.
   Row& variant(std::string suffix);
   /// The template of kernels/builtins/templates.cl that spells the call, and its `$function`.
   Row& form(std::string name, std::string spelling = {});

@@ -16,7 +16,8 @@ Layout::Layout(const Subject& subject, int width, std::size_t items, Spacing spa
     Region region{.type = port.type, .at = end, .bytes = 0, .count = port.span * overload.lanes(width)};
     if (accessed && access.aligned) region.stride = std::bit_ceil(region.count);
     if (accessed && spacing == Spacing::shifted) {
-      // Three would do, but then a cell of chars or halves need not fill whole words, and rusticl miscopies it.
+      // Three would do, but then a cell of chars or halves need not fill whole words, and rusticl miscopies
+      // it.
       region.strides = 4;
       region.offsets = 2;
       region.shifts = access.aligned ? 2 : region.stride + 1;

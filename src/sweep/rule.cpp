@@ -66,7 +66,10 @@ class Acceptor {
 
   void add_answer(const Real* arguments) {
     const Answer<Real> answer = rule_.output->reference.real(call_, arguments);
-    accepted_.open |= !answer.defined;
+    // Unsafe math drops the edge results that a reference spells out, such as `normalize` and `ilogb` of
+    // zero.
+    const bool is_edge = answer.scale == 0 || (!is_float(rule_.type) && answer.other != answer.value);
+    accepted_.open |= !answer.defined || (rule_.unsafe && is_edge);
     if (accepted_.open) return;
     add_real(arguments, answer.value, answer.scale);
     if (rule_.output->reference.partial &&
@@ -206,7 +209,8 @@ Rule::Rule(const Overload& overload, std::size_t output_index, const Licence& li
       bound(bound_for(output->bounds, type, licence.embedded)),
       edges(output->edges),
       finite_only(licence.of(type).finite_only),
-      signless_zeros(licence.signless_zeros) {
+      signless_zeros(licence.signless_zeros),
+      unsafe(licence.unsafe) {
   const RowFacts& row = *overload.row;
   const auto stored_half = [&](Scalar each) { return each == Scalar::f16 && row.access.as_half; };
   const auto may_flush = [&](Scalar each) {

@@ -91,6 +91,7 @@ struct Rule {
   bool flushes;  ///< The result may be flushed.
   bool finite_only;
   bool signless_zeros;
+  bool unsafe;
 };
 
 /// An overload, ready to be judged on one device.

@@ -84,6 +84,7 @@ class BatchRun {
           std::ranges::any_of(subject_->arguments, is_double)) {
         throw Skip("-cl-single-precision-constant leaves no double literals");
       }
+      if (licence_.unsafe && !overload.row->variant.empty()) throw Skip("unsafe math drops this edge case");
       inputs_ = std::make_shared<Inputs>(default_inputs(*subject_, seed));
       current_ = &overload;
     }

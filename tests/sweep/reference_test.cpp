@@ -318,6 +318,7 @@ TEST(Rule, FollowsTheProfileAndTheOptions) {
   EXPECT_TRUE(accepts("math/sin/float", {0}, 0x3a000000, relaxed())) << "2^-11";
   EXPECT_FALSE(accepts("math/sin/float", {0}, 0x3a000001, relaxed()));
   EXPECT_TRUE(accepts("math/sin/float", {0x40800000}, one, relaxed())) << "beyond pi";
+  EXPECT_TRUE(accepts("math/ilogb/float", {0}, 0xffffff81, relaxed())) << "an edge result";
   EXPECT_FALSE(accepts("math/erf/float", {one}, 0x3f57bb3d + 20, relaxed())) << "not in the relaxed table";
 }
 
