@@ -3,7 +3,9 @@ include(GoogleTest)
 
 add_library(cruller_faults MODULE fault_layer/faults.cpp fault_layer/layer.cpp)
 target_include_directories(cruller_faults PRIVATE "${PROJECT_SOURCE_DIR}/include")
-target_link_options(cruller_faults PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+# It is also loaded into programs that have no sanitizer runtime.
+target_compile_options(cruller_faults PRIVATE -fno-sanitize=all)
+target_link_options(cruller_faults PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 
 # Tests run for moments and compile for seconds, so they are not optimised.
 add_library(test_support STATIC support/command.cpp support/scratch.cpp)

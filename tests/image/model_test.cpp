@@ -61,9 +61,10 @@ TEST(ImageModel, UnpacksFromTheHighestBits) {
 }
 
 TEST(ImageModel, KnowsTheBorders) {
-  for (const cl_channel_order order : {CL_R, CL_RG, CL_LUMINANCE})
+  for (const cl_channel_order order : std::vector<cl_channel_order>{CL_R, CL_RG, CL_LUMINANCE})
     EXPECT_EQ(the(order, CL_FLOAT).border_alpha, 1);
-  for (const cl_channel_order order : {CL_A, CL_RA, CL_Rx, CL_RGx, CL_INTENSITY, CL_RGBA}) {
+  for (const cl_channel_order order :
+       std::vector<cl_channel_order>{CL_A, CL_RA, CL_Rx, CL_RGx, CL_INTENSITY, CL_RGBA}) {
     EXPECT_EQ(the(order, CL_FLOAT).border_alpha, 0);
   }
 }
