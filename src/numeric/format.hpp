@@ -105,7 +105,7 @@ T round_to(const Format& format, T x, Rounding rounding) {
   const T rounded = round_to_integer(x / gap, rounding) * gap;
   const bool inward = (rounding == Rounding::toward_zero) | ((rounding == Rounding::up) & (x < 0)) |
                       ((rounding == Rounding::down) & (x > 0));
-  const T beyond = inward & (std::fabs(x) < infinity<T>) ? format.max() : infinity<T>;
+  const T beyond = (inward & (std::fabs(x) < infinity<T>)) ? format.max() : infinity<T>;
   return std::fabs(rounded) > format.max() ? std::copysign(beyond, x) : rounded;
 }
 
@@ -116,7 +116,9 @@ T distance_between(const Format& format, T got, T exact) {
   const T beyond = 2 * static_cast<T>(format.top_binade);
   const T short_of = beyond - std::copysign(T{1}, got) * exact;
   const T distance = std::fabs(got) == infinity<T> ? (short_of <= 0 ? 0 : short_of) : std::fabs(got - exact);
-  const bool same = (got == exact) | (std::isnan(got) & std::isnan(exact));
+  const bool got_nan = std::isnan(got);
+  const bool exact_nan = std::isnan(exact);
+  const bool same = (got == exact) | (got_nan & exact_nan);
   return same ? 0 : std::isnan(distance) ? infinity<T> : distance;
 }
 

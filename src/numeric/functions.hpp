@@ -100,7 +100,7 @@ inline double cbrt(double x) { return std::cbrt(x); }
 inline double hypot(double x, double y) { return std::sqrt(x * x + y * y); }
 inline double pow(double x, double y) {
   const double size = exp(y * log(std::fabs(x)));
-  return nan_unless((x > 0) | (y == std::rint(y)), (x < 0) & is_odd(y) ? -size : size);
+  return nan_unless((x > 0) | (y == std::rint(y)), ((x < 0) & is_odd(y)) ? -size : size);
 }
 
 template <class T>
@@ -200,7 +200,7 @@ template <class T>
 T atan2pi(T y, T x) {
   const T result = std::atan2(y, x) / pi<T>;
   // Three quarters, which the two roundings may miss.
-  return (std::fabs(y) == infinity<T>)&(x == -infinity<T>) ? std::copysign(T{0.75}, y) : result;
+  return ((std::fabs(y) == infinity<T>)&(x == -infinity<T>)) ? std::copysign(T{0.75}, y) : result;
 }
 
 // ---- Hyperbolic functions
@@ -253,7 +253,7 @@ inline double lgamma(double x) {
   const double sine = std::fabs(sinpi(z));
   const double correction = log((z < 8 ? 1 / product : 1) * (x < 0 ? z * sine / pi<double> : 1));
   const double result = x < 0 ? -(stirling + correction) : stirling + correction;
-  return (x < 0) & (sine == 0) ? infinity<double> : (x == 1) | (x == 2) ? 0 : result;
+  return ((x < 0) & (sine == 0)) ? infinity<double> : ((x == 1) | (x == 2)) ? 0 : result;
 }
 
 /// Of the gamma function; 0 at its poles.
@@ -284,15 +284,15 @@ inline double logb(double x) {
 inline double fraction(double x) {
   const std::uint64_t kept =
       std::bit_cast<std::uint64_t>(x) & ~std::bit_cast<std::uint64_t>(infinity<double>);
-  return (x != 0) & (std::fabs(x) < infinity<double>)
+  return ((x != 0) & (std::fabs(x) < infinity<double>))
              ? std::bit_cast<double>(kept | std::bit_cast<std::uint64_t>(0.5))
              : x;
 }
 inline double left_over(double x, double y, double quotient) {
   const double rest = x - y * quotient;
-  return (std::fabs(y) == infinity<double>)&(std::fabs(x) < infinity<double>) ? x
-         : rest == 0                                                          ? std::copysign(0.0, x)
-                                                                              : rest;
+  return ((std::fabs(y) == infinity<double>)&(std::fabs(x) < infinity<double>)) ? x
+         : rest == 0                                                            ? std::copysign(0.0, x)
+                                                                                : rest;
 }
 inline double fmod(double x, double y) { return left_over(x, y, std::trunc(x / y)); }
 inline double remainder(double x, double y) { return left_over(x, y, std::rint(x / y)); }

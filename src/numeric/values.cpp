@@ -107,8 +107,8 @@ std::uint64_t random_float(Scalar type, Random& random) {
     const auto bias = static_cast<int>(top_bit(type) >> (format.fraction_bits + 1)) - 1;
     low = std::max(low + bias, 0);
     high = std::min(high + bias, 2 * bias);
-    const auto field =
-        static_cast<std::uint64_t>(low) + random.below(static_cast<std::uint64_t>(high - low + 1));
+    const auto field = static_cast<std::uint64_t>(low) +
+                       random.below(static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) + 1);
     return (raw & (top_bit(type) | fraction)) | field << format.fraction_bits;
   };
   const auto shortened = [&](std::uint64_t bits) {

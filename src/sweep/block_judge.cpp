@@ -134,10 +134,10 @@ void BlockJudge::read_arguments() {
         const double x = read(static_cast<Bits>(run[i] >> shift));
         const double size = std::fabs(x);
         reals[i] = x;
-        c->flags[i] |= (x == 0) | (x == unit) | (size == infinity<double>) ? special
-                       : size < flushed_below                              ? subtle
-                       : std::isnan(x)                                     ? for_nan
-                                                                           : 0;
+        c->flags[i] |= ((x == 0) | (x == unit) | (size == infinity<double>)) ? special
+                       : size < flushed_below                                ? subtle
+                       : std::isnan(x)                                       ? for_nan
+                                                                             : 0;
       });
     });
   }
@@ -172,7 +172,7 @@ std::size_t BlockJudge::prepare(Numbering::Run run, std::size_t result) {
     for_each_lane([=](std::size_t i) {
       const std::int64_t size = c->whole.value[i] & size_mask;
       c->wanted[i] = c->whole.value[i] & mask;
-      c->flags[i] |= ((size > finite) | (size == 0) ? for_floats : 0);
+      c->flags[i] |= (((size > finite) | (size == 0)) ? for_floats : 0);
     });
   } else if (!is_float(rule.type)) {
     const auto low = static_cast<double>(lowest(rule.type));
@@ -198,7 +198,7 @@ std::size_t BlockJudge::prepare(Numbering::Run run, std::size_t result) {
     const Flags for_large = rule.bound == 0 ? 0 : near_overflow;
     const auto mark = [=](std::size_t i) {
       const double size = std::fabs(c->real.value[i]);
-      const Flags when_small = (size != 0) & (size < flushed_below * (1 - hair)) ? flushable : subtle;
+      const Flags when_small = ((size != 0) & (size < flushed_below * (1 - hair))) ? flushable : subtle;
       c->flags[i] |= (size < flushed_below * 1.01 ? when_small : 0) |
                      (size <= format.max() ? 0 : for_overflow) | (size > format.top_binade ? for_large : 0);
     };
@@ -314,7 +314,7 @@ void BlockJudge::judge(const void* got, double known_error, BlockVerdict& verdic
   // Positive doubles are ordered as their bits are.
   const Flags unmeasured = rule.is_bounded() ? 0 : subtle | flushable;
   const auto measured = [=](std::size_t i) {
-    return (c->error[i] < infinity<double>)&((c->flags[i] & unmeasured) == 0) ? as_bits(c->error[i]) : 0;
+    return ((c->error[i] < infinity<double>)&((c->flags[i] & unmeasured) == 0)) ? as_bits(c->error[i]) : 0;
   };
   verdict.max_error = std::bit_cast<double>(reduce_lanes(largest, measured));
   if (verdict.max_error > known_error) {
@@ -336,7 +336,7 @@ void BlockJudge::settle(const void* got, BlockVerdict& verdict) {
     const double error = c->error[i];
     const Flags flags = c->flags[i];
     const double surely_wrong = (limit * (1 + 4 * margin) + (limit > 0 ? 2 * margin : 0)) * doubt;
-    const std::int64_t if_plain = (error > surely_wrong) | (error == infinity<double>) ? wrong : unsure;
+    const std::int64_t if_plain = ((error > surely_wrong) | (error == infinity<double>)) ? wrong : unsure;
     const std::int64_t if_beyond = (flags & subtle) != 0 ? unsure : if_plain;
     c->outcome[i] = (flags & special) != 0 ? unsure : error <= limit ? 0 : if_beyond;
   });

@@ -70,6 +70,7 @@ std::vector<Findings> Examiner::attempt(std::span<const Group> kernels) {
     for (const Candidate* candidate : group) trials.push_back(&candidate->trial);
     packs.emplace_back(trials);
   }
+  parts.reserve(packs.size());
   for (const Pack& pack : packs) parts.push_back(pack.parts());
 
   const Context& context = environment_.context;

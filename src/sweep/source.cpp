@@ -117,20 +117,19 @@ class CaseWriter {
     const Access& access = overload_.row->access;
     const Region& region = accessed_region(layout_);
     const bool loads = access.kind == Access::Kind::load;
-    const Words words{
-        {"S", (loads ? "const " : "") + type_name(region.type, 1)},
-        {"storage", type_name(access.as_half ? Scalar::u16 : region.type, 1)},
-        {"alignment", std::to_string(size_of(region.type) * (access.aligned ? region.stride : 1))},
-        {"qualifier", qualifier()},
-        {"space", overload_.space == Space::constant ? "constant" : "global"},
-        {"buffer", loads ? "in" : "out"},
-        {"number", number_},
-        {"at", std::to_string(region.at)},
-        {"stride", std::to_string(region.stride)},
-        {"strides", std::to_string(region.strides)},
-        {"offsets", std::to_string(region.offsets)},
-        {"shifts", std::to_string(region.shifts)},
-        {"step", std::to_string(region.step)}};
+    Words words{{"S", (loads ? "const " : "") + type_name(region.type, 1)},
+                {"storage", type_name(access.as_half ? Scalar::u16 : region.type, 1)},
+                {"alignment", std::to_string(size_of(region.type) * (access.aligned ? region.stride : 1))},
+                {"qualifier", qualifier()},
+                {"space", overload_.space == Space::constant ? "constant" : "global"},
+                {"buffer", loads ? "in" : "out"},
+                {"number", number_},
+                {"at", std::to_string(region.at)},
+                {"stride", std::to_string(region.stride)},
+                {"strides", std::to_string(region.strides)},
+                {"offsets", std::to_string(region.offsets)},
+                {"shifts", std::to_string(region.shifts)},
+                {"step", std::to_string(region.step)}};
     if (is_copied()) {
       declarations_.push_back(writer_.fill("declare_cell", words));
       point_at("cell" + number_);

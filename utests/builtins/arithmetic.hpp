@@ -7,6 +7,8 @@
 
 namespace cruller {
 
+constexpr double reported = Bounds::reported;
+
 /// A `long double` result would be rounded twice on its way to double, so there the host's own operation
 /// answers. For float and half the wide result has bits enough.
 template <class T>
@@ -39,13 +41,13 @@ T fused(const Call& call, T x, T y, T z) {
 /// Of +0 and -0, neither is the larger.
 template <class T>
 Answer<T> larger(T x, T y) {
-  const T value = (x < y) | std::isnan(x) ? y : x;
+  const T value = ((x < y) | std::isnan(x)) ? y : x;
   return either(value, x == y ? y : value);
 }
 
 template <class T>
 Answer<T> smaller(T x, T y) {
-  const T value = (y < x) | std::isnan(x) ? y : x;
+  const T value = ((y < x) | std::isnan(x)) ? y : x;
   return either(value, x == y ? y : value);
 }
 

@@ -7,8 +7,6 @@ using namespace cruller;
 
 namespace {
 
-constexpr double reported = Bounds::reported;
-
 template <class T>
 Answer<T> if_finite(T x, T y, Answer<T> answer) {
   return {answer.value, answer.other, is_finite(std::fabs(x) / 2 + std::fabs(y) / 2)};

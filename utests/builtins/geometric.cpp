@@ -7,7 +7,6 @@ using namespace cruller;
 
 namespace {
 
-constexpr double reported = Bounds::reported;
 using Lanes = std::span<const Real>;
 
 Lanes lanes_of(const Call& call, const Real* first, int vectors = 1) {

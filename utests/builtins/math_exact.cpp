@@ -12,9 +12,9 @@ constexpr int int_max = std::numeric_limits<int>::max();
 constexpr auto fraction_of = []<class T>(const Call& call, T x) {
   const T below_one = 1 - static_cast<T>(format_of(call.type).epsilon) / 2;
   const T rest = sum(call, x, -std::floor(x));
-  return (x == 0) | (std::fabs(x) == infinity<T>) ? std::copysign(T{0}, x)
-         : rest > below_one                       ? below_one
-                                                  : rest;
+  return ((x == 0) | (std::fabs(x) == infinity<T>)) ? std::copysign(T{0}, x)
+         : rest > below_one                         ? below_one
+                                                    : rest;
 };
 
 template <class T>
@@ -35,14 +35,14 @@ constexpr auto next_after = []<class T>(const Call& call, T x, T y) {
   const T value = std::isunordered(x, y) ? not_a_number<T> : x == y ? y : stepped;
   // A flushing device may step from zero straight to the smallest normal value.
   const T from_zero = format.min_normal * (call.flushes ? 1 : format.epsilon);
-  return either(value, (x == 0) & (std::fabs(y) > 0) ? std::copysign(from_zero, y) : value);
+  return either(value, ((x == 0) & (std::fabs(y) > 0)) ? std::copysign(from_zero, y) : value);
 };
 
 /// The low seven bits of the quotient, with its sign; 0 where the remainder is NaN.
 constexpr auto low_quotient = []<class T>(T x, T y) {
   const T rest = exact::fmod(std::fabs(x), 128 * std::fabs(y));
   const T quotient = std::rint((rest - exact::remainder(rest, y)) / std::fabs(y));
-  return std::isnan(quotient) | (quotient == 128) ? 0 : std::copysign(quotient, x) * std::copysign(T{1}, y);
+  return (std::isnan(quotient) | (quotient == 128)) ? 0 : std::copysign(quotient, x) * std::copysign(T{1}, y);
 };
 
 /// Fused, or a rounded product and then a rounded sum. A product that may be flushed is not judged.
@@ -103,10 +103,10 @@ CRULLER_ROWS(math_exact) {
   // FP_ILOGB0 is INT_MIN or -INT_MAX, and FP_ILOGBNAN is INT_MAX or INT_MIN.
   add("ilogb").gives(Scalar::i32).real([]<class T>(T x) {
     const T exponent = x == 0 ? -int_max : is_finite(x) ? exact::logb(x) : int_max;
-    return either(exponent, (x == 0) | std::isnan(x) ? T{-int_max - 1} : exponent);
+    return either(exponent, ((x == 0) | std::isnan(x)) ? T{-int_max - 1} : exponent);
   });
   add("frexp").real([](auto x) { return exact::fraction(x); }).stores(Scalar::i32).real([](auto x) {
-    return (x != 0) & is_finite(x) ? exact::logb(x) + 1 : 0;
+    return ((x != 0) & is_finite(x)) ? exact::logb(x) + 1 : 0;
   });
   add("modf")
       .real(

@@ -33,7 +33,7 @@ T shift_count(const Call& call, T count) {
 /// The embedded profile may give +0 for every zero result.
 template <class T>
 Answer<T> arithmetic_result(const Call& call, T value) {
-  return either(value, call.embedded & (value == 0) ? 0 : value);
+  return either(value, (call.embedded & (value == 0)) ? 0 : value);
 }
 
 Allowance relaxed_division(const Real* arguments, Real /*exact*/, double bound) {

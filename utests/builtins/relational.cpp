@@ -47,7 +47,8 @@ CRULLER_ROWS(relational) {
   test("isinf").real([]<class T>(T x) { return std::fabs(x) == infinity<T>; });
   test("isnan").real([](auto x) { return std::isnan(x); });
   test("isnormal").real([](const Call& call, auto x) -> bool {
-    return is_finite(x) & (std::fabs(x) >= format_of(call.type).min_normal);
+    const bool large_enough = std::fabs(x) >= format_of(call.type).min_normal;
+    return is_finite(x) & large_enough;
   });
   test("signbit").real([]<class T>(T x) { return std::copysign(T{1}, x) < 0; });
 
