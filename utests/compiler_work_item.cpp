@@ -205,11 +205,12 @@ static void compiler_work_item_non_uniform_barrier() {
   const std::size_t size = locals[0];
   globals[0] = size + (size + 2) / 3;
   const Words in = cruller::random_bits<Word>(globals[0]);
-  Words expected(in.data(), in.data() + size);
-  Words rest(in.data() + size, in.data() + in.size());
-  pass_round(expected, 1);
-  pass_round(rest, 1);
-  expected.insert(expected.end(), rest.begin(), rest.end());
+  Words expected;
+  for (std::size_t first = 0; first < in.size(); first += size) {
+    Words group(in.data() + first, in.data() + std::min(first + size, in.size()));
+    pass_round(group, 1);
+    for (const Word word : group) expected.push_back(word);
+  }
   check_kernel(in, expected, cruller::LocalBytes{size * sizeof(Word)});
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_work_item_non_uniform_barrier);
