@@ -29,10 +29,17 @@ install_missing() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null || exit 2
 }
 
-# Mesa's files do not count: they are often there with no device behind them.
+# Mesa's files do not count, since they are often there with no device behind them. Nor does a file whose
+# library is gone, as after `apt-get remove`.
 has_driver() {
-  [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] ||
-    compgen -G '/etc/OpenCL/vendors/*.icd' | grep -qv -e mesa.icd -e rusticl.icd
+  [[ -z ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || return 0
+  local file library
+  for file in /etc/OpenCL/vendors/*.icd; do
+    [[ -f $file && $file != */mesa.icd && $file != */rusticl.icd ]] || continue
+    library=$(tr -d '\r' <"$file")
+    [[ -f $library || $(/sbin/ldconfig -p) == *$'\t'"$library "* ]] && return 0
+  done
+  return 1
 }
 
 # configure [CMAKE_ARG...]
