@@ -5,8 +5,8 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cruller/checks.hpp"
-#include "helper/image_support.hpp"
 #include "helper/state.hpp"
+#include "image/requirement.hpp"
 
 namespace cruller::helper {
 namespace {
@@ -97,7 +97,7 @@ cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
 cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_image_desc* desc,
                     const void* host) {
   if (desc != nullptr) require_plain(desc->buffer);
-  if (format != nullptr && desc != nullptr) require_image(context(), flags, desc->image_type, *format);
+  if (format != nullptr && desc != nullptr) image::require_image(context(), flags, desc->image_type, *format);
   cl_mem image = owned(
       CRULLER_CL_CREATE(clCreateImage, context().handle(), flags, format, desc, const_cast<void*>(host)));
   const bool host_may_write = (flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY)) == 0;

@@ -129,4 +129,9 @@ const Format* find_format(cl_channel_order order, cl_channel_type type) {
   return found == formats.end() ? nullptr : &*found;
 }
 
+bool is_always_required(const Format& format) {
+  if (format.id.image_channel_order != CL_RGBA) return format.is(CL_BGRA, CL_UNORM_INT8);
+  return format.encoding != Encoding::snorm && !format.packed;
+}
+
 }  // namespace cruller::image

@@ -49,6 +49,9 @@ struct Format {
   double highest(const Field& field) const;
 };
 
+/// Whether every full-profile device with images must offer a format.
+bool is_always_required(const Format& format);
+
 /// Every format of the core specification.
 const std::vector<Format>& all_formats();
 /// One of those, or null.

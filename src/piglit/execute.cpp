@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "cl/guarded_buffer.hpp"
-#include "helper/image_support.hpp"
+#include "image/requirement.hpp"
 #include "piglit/compare.hpp"
 
 namespace cruller::piglit {
@@ -98,7 +98,7 @@ class Bindings {
         memory = context_.create_buffer(flags, content.size(), content.data());
       }
     } else {
-      helper::require_image(context_, image_access, CL_MEM_OBJECT_IMAGE2D, argument.format);
+      image::require_image(context_, image_access, CL_MEM_OBJECT_IMAGE2D, argument.format);
       const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE2D,
                                 .image_width = argument.width,
                                 .image_height = argument.height};

@@ -20,11 +20,6 @@ void need(bool offered, std::string_view what) {
 
 }  // namespace
 
-bool is_always_required(const Format& format) {
-  if (format.id.image_channel_order != CL_RGBA) return format.is(CL_BGRA, CL_UNORM_INT8);
-  return format.encoding != Encoding::snorm && !format.packed;
-}
-
 bool Support::is_required(const Plan& plan, const Shape& shape, const Format& format) const {
   const Device& device = context_.device();
   const cl_channel_order order = format.id.image_channel_order;

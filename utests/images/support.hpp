@@ -12,9 +12,6 @@
 
 namespace cruller::image {
 
-/// Whether every full-profile device with images must offer a format.
-bool is_always_required(const Format& format);
-
 class Support {
  public:
   explicit Support(const Context& context) : context_(context) {}

@@ -1,0 +1,28 @@
+#include "image/requirement.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "image/device_image.hpp"
+
+namespace cruller::image {
+
+void require_image(const Context& context, cl_mem_flags flags, cl_mem_object_type type,
+                   const cl_image_format& id) {
+  if (!context.device().images) throw Skip("needs image support");
+  const Format* wanted = find_format(id.image_channel_order, id.image_channel_data_type);
+  const auto* shape = std::find_if(all_shapes.begin(), all_shapes.end(),
+                                   [type](const Shape& each) { return each.id == type; });
+  if (wanted == nullptr || shape == all_shapes.end()) return;
+
+  const bool writes_3d = type == CL_MEM_OBJECT_IMAGE3D && (flags & CL_MEM_READ_ONLY) == 0;
+  if (is_always_required(*wanted) && !writes_3d) return;
+  const cl_mem_flags access = flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
+  for (const cl_image_format& listed :
+       listed_formats(context, access != 0 ? access : CL_MEM_READ_WRITE, *shape)) {
+    if (wanted->is(listed.image_channel_order, listed.image_channel_data_type)) return;
+  }
+  throw Skip(cruller::format("needs the {} format {}", shape->name, wanted->name));
+}
+
+}  // namespace cruller::image
