@@ -24,13 +24,28 @@ struct Wish {
 
 using Wishes = std::map<std::string, Wish>;
 
+/// The longest run of plain characters after a glob's first wildcard, which every match holds.
+std::string telltale_of(const std::string& glob, std::size_t first_wildcard) {
+  std::string longest;
+  for (const std::string& piece : split(glob.substr(first_wildcard, glob.find('[') - first_wildcard), "*?")) {
+    if (piece.size() > longest.size()) longest = piece;
+  }
+  return longest;
+}
+
 /// Calls `visit` with the wish of each case that an entry matches, while that returns true.
 bool all_matches(Wishes& wishes, const BaselineEntry& entry, auto visit) {
-  const std::string prefix = entry.pattern.substr(0, entry.pattern.find_first_of("*?["));
+  if (const auto named = wishes.find(entry.pattern); named != wishes.end() && !visit(named->second))
+    return false;
+  const std::size_t wildcard = entry.pattern.find_first_of("*?[");
+  if (wildcard == std::string::npos) return true;
+  const std::string prefix = entry.pattern.substr(0, wildcard);
+  const std::string telltale = telltale_of(entry.pattern, wildcard);
   for (auto each = wishes.lower_bound(prefix); each != wishes.end() && each->first.starts_with(prefix);
        ++each) {
-    if (entry.matches(each->first) && !visit(each->second)) return false;
-    if (!is_glob(entry.pattern)) break;
+    const std::string& name = each->first;
+    if (name.find(telltale, wildcard) == std::string::npos || name == entry.pattern) continue;
+    if (matches_glob(entry.pattern, name) && !visit(each->second)) return false;
   }
   return true;
 }
