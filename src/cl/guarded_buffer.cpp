@@ -1,6 +1,7 @@
 #include "cl/guarded_buffer.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "base/text.hpp"
@@ -23,6 +24,9 @@ std::vector<unsigned char> guard_pattern(std::size_t guard_bytes, std::uint64_t 
 }  // namespace
 
 bool GuardedBuffer::suits(const Device& device, cl_mem_flags flags, std::size_t bytes, const void* host) {
+  // Oclgrind checks every access itself, reads too, but only against the outer buffer. Its `--log` keeps
+  // those reports from us.
+  if (device.platform_name == "Oclgrind" && std::getenv("OCLGRIND_LOG") == nullptr) return false;
   const bool copies = (flags & CL_MEM_COPY_HOST_PTR) != 0;
   return (flags & CL_MEM_USE_HOST_PTR) == 0 && copies == (host != nullptr) && bytes > 0 &&
          bytes <= device.max_allocation - 2 * guard_size(device);

@@ -1,4 +1,4 @@
-// Each test's name starts with the status that it must get.
+// Each test's name starts with the status that it must get, but for the one that only Oclgrind can fail.
 #include <unistd.h>
 
 #include <cfenv>
@@ -121,6 +121,15 @@ const std::vector<std::pair<const char*, void (*)()>> probes{
      [] {
        std::puts("out \x1b[2J</script><b id=injected>\xff");
        OCL_ASSERTM(false, "\x01]]><b id=injected>&amp; \xc3\x28 {{rows}}");
+     }},
+    {"simulator_sees_stray_read",
+     [] {
+       OCL_CREATE_KERNEL_FROM_FILE("probe", "probe_copy");
+       OCL_CREATE_BUFFER(buf[0], 0, 15 * sizeof(int), nullptr);
+       OCL_CREATE_BUFFER(buf[1], 0, 16 * sizeof(int), nullptr);
+       OCL_SET_ARGS(buf[0], buf[1]);
+       globals[0] = locals[0] = 16;
+       OCL_NDRANGE(1);
      }},
     {"crash_segv", [] { std::puts("last words"), crash(); }},
     {"crash_abort", [] { std::abort(); }},

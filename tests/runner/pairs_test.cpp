@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "report/json.hpp"
 #include "runner/probe.hpp"
 
 namespace cruller::testing {
@@ -63,6 +64,18 @@ TEST(Pairs, KernelPathComesFirstAndTakesFilesAsWindowsSavesThem) {
   scratch.write("probe_value.h", "\xef\xbb\xbf#pragma once\r\nenum { VALUE = 9 };\r\n");
   EXPECT_THAT(probe_run({"pass_fill"}, {"OCL_KERNEL_PATH=" + scratch.folder()})["pass_fill"].message,
               HasSubstr("got 9 "));
+}
+
+TEST(Pairs, UnderOclgrindAnInvalidAccessFailsTheTestThatMadeIt) {
+  if (run_command({"sh", "-c", "command -v oclgrind"}).code != 0) GTEST_SKIP() << "needs oclgrind";
+  const Scratch scratch;
+  Outcome outcome =
+      run_command({"oclgrind", binary_path("tests/probe_run"), "-j1", "--json", scratch.path("r.json"),
+                   "pass_fill", "fail_past_end", "simulator_*", "packed/first/int0"});
+  outcome.run = load_run(scratch.path("r.json"));
+  EXPECT_THAT(outcome.with(Status::fail), ElementsAre("fail_past_end", "simulator_sees_stray_read"));
+  EXPECT_THAT(outcome["simulator_sees_stray_read"].message, HasSubstr("Invalid read of size 4"));
+  EXPECT_EQ(outcome.with(Status::pass).size(), 2U);
 }
 
 const Words subjects{"compiler_mix",
