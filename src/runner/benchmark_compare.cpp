@@ -10,7 +10,6 @@
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 #include "runner/catalog.hpp"
-#include "runner/interrupt.hpp"
 #include "runner/supervisor.hpp"
 
 namespace cruller {
@@ -47,14 +46,7 @@ void compare_with(const Run& earlier, LiveRun& live, const Options& options) {
     return run_afresh(cases, options);
   };
   const Stopwatch stopwatch;
-  try {
-    timing::compare(earlier, run.results, rerun);
-  } catch (const Interrupted&) {
-    run.cut_short = true;
-  } catch (const std::exception&) {
-    run.cut_short = true;
-    live.error = std::current_exception();
-  }
+  live.go_on([&] { timing::compare(earlier, run.results, rerun); });
   run.seconds += stopwatch.seconds();
 }
 
