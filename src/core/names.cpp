@@ -28,7 +28,11 @@ std::string_view group_of(std::string_view name) {
   return name.substr(0, slash != std::string_view::npos ? slash : name.find('_'));
 }
 
-bool is_glob(std::string_view pattern) { return pattern.find_first_of("*?[") != std::string_view::npos; }
+std::string_view literal_prefix(std::string_view pattern) {
+  return pattern.substr(0, pattern.find_first_of("*?["));
+}
+
+bool is_glob(std::string_view pattern) { return literal_prefix(pattern).size() < pattern.size(); }
 
 bool matches_glob(const std::string& pattern, const std::string& name) {
   return fnmatch(pattern.c_str(), name.c_str(), FNM_NOESCAPE) == 0;

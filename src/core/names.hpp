@@ -13,6 +13,8 @@ std::string family_of(std::string_view name);
 /// All before the first slash; for a pair, all before the first underscore.
 std::string_view group_of(std::string_view name);
 
+/// All before the first wildcard.
+std::string_view literal_prefix(std::string_view pattern);
 bool is_glob(std::string_view pattern);
 /// As the shell does, except that `*` crosses a slash.
 bool matches_glob(const std::string& pattern, const std::string& name);

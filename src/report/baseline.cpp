@@ -17,10 +17,6 @@ namespace {
 constexpr std::size_t baseline_limit = 16 * mebibyte;
 constexpr std::size_t line_limit = 4096;
 
-std::string_view literal_prefix(std::string_view pattern) {
-  return pattern.substr(0, pattern.find_first_of("*?["));
-}
-
 /// Where a line's comment starts: at a `#` that begins a word.
 std::size_t comment_start(std::string_view line) {
   std::size_t at = line.find('#');

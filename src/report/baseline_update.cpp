@@ -37,9 +37,9 @@ std::string telltale_of(const std::string& glob, std::size_t first_wildcard) {
 bool all_matches(Wishes& wishes, const BaselineEntry& entry, auto visit) {
   if (const auto named = wishes.find(entry.pattern); named != wishes.end() && !visit(named->second))
     return false;
-  const std::size_t wildcard = entry.pattern.find_first_of("*?[");
-  if (wildcard == std::string::npos) return true;
-  const std::string prefix = entry.pattern.substr(0, wildcard);
+  if (!is_glob(entry.pattern)) return true;
+  const std::string prefix(literal_prefix(entry.pattern));
+  const std::size_t wildcard = prefix.size();
   const std::string telltale = telltale_of(entry.pattern, wildcard);
   for (auto each = wishes.lower_bound(prefix); each != wishes.end() && each->first.starts_with(prefix);
        ++each) {
