@@ -4,13 +4,12 @@
 #include <cstring>
 #include <numeric>
 
+#include "cl/guarded_buffer.hpp"
 #include "image/device_image.hpp"
 #include "reproducer.hpp"
 
 namespace cruller::image {
 namespace {
-
-constexpr unsigned char poison = 0xcd;
 
 // One size for every launch, since some drivers compile a kernel again for each.
 constexpr std::size_t group_size = 32;
@@ -22,7 +21,7 @@ std::size_t local_size(const Trial& trial, std::size_t items) {
 }  // namespace
 
 Vectors::Vectors(Scalar type, std::size_t width, std::size_t count)
-    : type(type), width(width), bytes(count * width * size_of(type), poison) {}
+    : type(type), width(width), bytes(count * width * size_of(type), poison_byte) {}
 
 Color Vectors::get(std::size_t item) const {
   Color value{};
