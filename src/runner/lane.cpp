@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "core/shrink.hpp"
 
 namespace cruller {
 namespace {
@@ -139,9 +140,9 @@ void Lane::explain(const Trouble& trouble, const Batch& earlier, const Batch& su
     Batch all = recent(earlier);
     all.insert(all.end(), suspects.begin(), suspects.end());
     if (suspects.size() > 1 && trial(suspects)) {
-      company = shrink(suspects, trouble);
+      company = least_company(suspects, trouble);
     } else if (!earlier.empty() && trial(all)) {
-      company = shrink(all, trouble);
+      company = least_company(all, trouble);
     }
   }
   // Twice more, so that chance crashes are not taken for a cause.
@@ -168,24 +169,11 @@ void Lane::explain(const Trouble& trouble, const Batch& earlier, const Batch& su
   }
 }
 
-/// Drops ever smaller pieces for as long as the trouble stays.
-Batch Lane::shrink(Batch cases, const Trouble& trouble) {
-  int budget = shrinking_trials;
-  for (std::size_t piece = (cases.size() + 1) / 2; piece > 0 && budget > 0;
-       piece = piece == 1 ? 0 : (piece + 1) / 2) {
-    for (std::size_t start = 0; start < cases.size() && piece < cases.size() && budget > 0; --budget) {
-      Batch rest = cases;
-      rest.erase(rest.begin() + static_cast<long>(start),
-                 rest.begin() + static_cast<long>(std::min(start + piece, rest.size())));
-      if (!trial(rest)) {
-        start += piece;
-        continue;
-      }
-      cases = std::move(rest);
-      if (trouble.status == Status::timeout) budget -= 3;
-    }
-  }
-  return cases;
+Batch Lane::least_company(Batch cases, const Trouble& trouble) {
+  return shrink(
+      std::move(cases),
+      {.trials = shrinking_trials, .failure_weight = trouble.status == Status::timeout ? 4 : 1},
+      [](const Case&) { return true; }, [this](const Batch& fewer) { return trial(fewer).has_value(); });
 }
 
 /// Runs cases as `-j1` with their names would, only to see whether the worker lives and exits.

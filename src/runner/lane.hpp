@@ -34,7 +34,7 @@ class Lane {
   void settle_bad_exit(const Trouble& trouble, const Batch& cases);
   bool pin_bad_exit(std::span<const Case> cases);
   void explain(const Trouble& trouble, const Batch& earlier, const Batch& suspects);
-  Batch shrink(Batch cases, const Trouble& trouble);
+  Batch least_company(Batch cases, const Trouble& trouble);
   std::optional<Trouble> trial(std::span<const Case> cases);
   void blame(const Case& guilty, const Trouble& trouble, std::vector<std::string> company = {});
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/text.hpp"
+#include "core/shrink.hpp"
 
 namespace cruller::sweep {
 namespace {
@@ -23,23 +24,9 @@ bool has_error(const Candidate* candidate) { return !candidate->error.empty(); }
 
 /// Drops as many as a few attempts can, while `still_fails` holds.
 Group shrink(Group group, const Candidate* kept, const std::function<bool(const Group&)>& still_fails) {
-  int attempts = 0;
-  for (std::size_t chunk = (group.size() + 1) / 2; chunk > 0; chunk = chunk == 1 ? 0 : (chunk + 1) / 2) {
-    for (std::size_t first = 0; first < group.size() && attempts < shrink_attempts;) {
-      Group fewer;
-      for (std::size_t index = 0; index < group.size(); ++index) {
-        if (index < first || index >= first + chunk || group[index] == kept) fewer.push_back(group[index]);
-      }
-      const bool smaller = fewer.size() > 1 && fewer.size() < group.size();
-      attempts += smaller ? 1 : 0;
-      if (smaller && still_fails(fewer)) {
-        group = std::move(fewer);
-      } else {
-        first += chunk;
-      }
-    }
-  }
-  return group;
+  return cruller::shrink(
+      std::move(group), {.trials = shrink_attempts, .fewest = 2},
+      [kept](const Candidate* each) { return each != kept; }, still_fails);
 }
 
 }  // namespace
