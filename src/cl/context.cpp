@@ -23,6 +23,17 @@ std::string describe_sizes(std::span<const std::size_t> sizes) {
   return sizes.empty() ? "of the driver's choice" : join(numbers, "x");
 }
 
+Program built(const Context& context, Program program, const std::string& options) {
+  const cl_int status =
+      clBuildProgram(program.get(), 1, &context.device().id, options.c_str(), nullptr, nullptr);
+  if (status != CL_SUCCESS) {
+    throw BuildError(
+        "clBuildProgram", status,
+        (options.empty() ? "" : "options: " + options + '\n') + context.build_log(program.get()));
+  }
+  return program;
+}
+
 }  // namespace
 
 Context::Context(Device device, KernelPath kernels, std::string build_options)
@@ -46,12 +57,15 @@ Program Context::build(std::string_view source, std::string_view options) const 
   Program program = create_program(source);
   const std::string all = full_options(options);
   if (before_build) before_build(source, all);
-  const cl_int status = clBuildProgram(program.get(), 1, &device_.id, all.c_str(), nullptr, nullptr);
-  if (status != CL_SUCCESS) {
-    throw BuildError("clBuildProgram", status,
-                     (all.empty() ? "" : "options: " + all + '\n') + build_log(program.get()));
-  }
-  return program;
+  return built(*this, std::move(program), all);
+}
+
+Program Context::build_binary(std::string_view binary, std::string_view options) const {
+  const std::size_t size = binary.size();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  Program program(
+      CRULLER_CL_CREATE(clCreateProgramWithBinary, handle(), 1, &device_.id, &size, &bytes, nullptr));
+  return built(*this, std::move(program), full_options(options));
 }
 
 std::string Context::build_log(cl_program program) const {
@@ -83,6 +97,11 @@ Kernel Context::create_kernel(cl_program program, const std::string& name) const
   return kernel;
 }
 
+std::size_t Context::largest_group(cl_kernel kernel) const {
+  return query<std::size_t>(clGetKernelWorkGroupInfo, kernel, device_.id,
+                            cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+}
+
 Memory Context::create_buffer(cl_mem_flags flags, std::size_t bytes, const void* host) const {
   return Memory(CRULLER_CL_CREATE(clCreateBuffer, handle(), flags, bytes, const_cast<void*>(host)));
 }
@@ -91,22 +110,21 @@ Queue Context::create_queue(cl_command_queue_properties properties) const {
   return Queue(CRULLER_CL_CREATE(clCreateCommandQueue, handle(), device_.id, properties));
 }
 
-void Context::launch(cl_kernel kernel, std::span<const std::size_t> global,
-                     std::span<const std::size_t> local, cl_event* event) const {
+void Context::launch_on(cl_command_queue commands, cl_kernel kernel, const LaunchRange& range,
+                        cl_event* event) const {
+  const auto [global, local, offset] = range;
   // Drivers accept an empty range, and a test would then check nothing.
   if (std::find(global.begin(), global.end(), 0) != global.end()) {
     throw Failure(format("the global size {} has no work-item", describe_sizes(global)));
   }
-  const cl_int status =
-      clEnqueueNDRangeKernel(queue(), kernel, static_cast<cl_uint>(global.size()), nullptr, global.data(),
-                             local.empty() ? nullptr : local.data(), 0, nullptr, event);
+  const cl_int status = clEnqueueNDRangeKernel(commands, kernel, static_cast<cl_uint>(global.size()),
+                                               offset.empty() ? nullptr : offset.data(), global.data(),
+                                               local.empty() ? nullptr : local.data(), 0, nullptr, event);
   if (status == CL_SUCCESS) return;
   std::string detail = format("global size {}, local size {}", describe_sizes(global), describe_sizes(local));
   if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE) {
     detail += format("; the local size must divide the global size, fit in {} and hold at most {} work-items",
-                     describe_sizes(device_.max_work_item_sizes),
-                     query<std::size_t>(clGetKernelWorkGroupInfo, kernel, device_.id,
-                                        cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE}));
+                     describe_sizes(device_.max_work_item_sizes), largest_group(kernel));
   }
   throw ClError("clEnqueueNDRangeKernel", status, detail);
 }

@@ -13,6 +13,13 @@
 
 namespace cruller {
 
+/// The sizes of a launch. With no `local` the driver chooses, and with no `offset` the ids start at 0.
+struct LaunchRange {
+  std::span<const std::size_t> global;
+  std::span<const std::size_t> local{};
+  std::span<const std::size_t> offset{};
+};
+
 /// A worker's device, with its OpenCL context, its in-order queue and the programs built for it.
 class Context {
  public:
@@ -31,20 +38,27 @@ class Context {
   std::string full_options(std::string_view options) const;
 
   Program create_program(std::string_view source) const;
-  /// Throws a BuildError.
+  /// These two throw a BuildError.
   Program build(std::string_view source, std::string_view options = {}) const;
+  Program build_binary(std::string_view binary, std::string_view options) const;
   std::string build_log(cl_program program) const;
   /// The program of a file in the kernel folders, built once for each set of options. It stays valid
   /// until some more have been built; retain it to keep it longer.
   cl_program cached_program(const std::string& file, const std::string& options = {});
 
   Kernel create_kernel(cl_program program, const std::string& name) const;
+  /// The most work-items that a group of this kernel may have.
+  std::size_t largest_group(cl_kernel kernel) const;
   Memory create_buffer(cl_mem_flags flags, std::size_t bytes, const void* host = nullptr) const;
   Queue create_queue(cl_command_queue_properties properties) const;
 
-  /// Enqueues a kernel without waiting; with no `local`, the driver chooses. Explains a refusal.
+  /// These two enqueue a kernel without waiting, and explain a refusal.
+  void launch_on(cl_command_queue commands, cl_kernel kernel, const LaunchRange& range,
+                 cl_event* event = nullptr) const;
   void launch(cl_kernel kernel, std::span<const std::size_t> global, std::span<const std::size_t> local = {},
-              cl_event* event = nullptr) const;
+              cl_event* event = nullptr) const {
+    launch_on(queue(), kernel, {global, local}, event);
+  }
   /// These two wait.
   void read(cl_mem buffer, std::size_t offset, std::size_t bytes, void* host) const;
   void write(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* host) const;

@@ -25,12 +25,12 @@ class BufferCopy {
     Rows(context_.queue(), from_.get()).upload(content_);
   }
 
-  void select(std::size_t lanes, std::size_t group) {
+  void select(std::size_t lanes) {
+    constexpr std::size_t group = 256;
     const std::string options = format("-DLANES={} -DITEM_X=1 -DITEM_Y=1", lanes);
     kernel_ = context_.create_kernel(context_.cached_program("benchmark/buffer.cl", options), "copy_buffer");
     set_arguments(kernel_.get(), from_.get(), to_.get(), counter_.buffer());
-    const auto limit = query<std::size_t>(clGetKernelWorkGroupInfo, kernel_.get(), context_.device().id,
-                                          cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+    const std::size_t limit = context_.largest_group(kernel_.get());
     global_ = bytes_ / (lanes * sizeof(cl_uint));
     local_ = std::bit_floor(std::min({group, global_, limit, context_.device().max_work_item_sizes.at(0)}));
   }
@@ -41,7 +41,7 @@ class BufferCopy {
     std::vector<Variant> variants;
     for (const std::size_t lanes : std::array<std::size_t, 2>{4, 16}) {
       variants.emplace_back([this, lanes] {
-        select(lanes, 256);
+        select(lanes);
         return std::to_string(lanes);
       });
     }
@@ -72,7 +72,7 @@ class BufferCopy {
 bool is_slow(Context& context) {
   constexpr std::size_t bytes = mebibyte / 4;
   BufferCopy copy(context, bytes);
-  copy.select(4, 256);
+  copy.select(4);
   // One quick launch settles it. A slow one may be the first, or have met a busy machine.
   const Stopwatch total;
   for (int tries = 0; tries < 4 || (tries < 20 && total.seconds() < 1); ++tries) {

@@ -49,7 +49,7 @@ class Bindings {
   }
 
   Bytes read(const Argument& output) const {
-    Bytes bytes(output.bytes());
+    Bytes bytes = poison_for(output);  // A read that the driver loses must not look like zeros.
     const cl_mem memory = memory_.at(output.index).get();
     if (output.kind == Argument::Kind::buffer) {
       context_.read(memory, 0, bytes.size(), bytes.data());
@@ -137,9 +137,11 @@ void execute(const Context& context, cl_program program, const std::string& kern
   for (const Argument& input : test.inputs) bindings.bind_input(input, random);
   for (const Argument& output : test.outputs) bindings.bind_output(output);
 
-  CRULLER_CL(clEnqueueNDRangeKernel, context.queue(), kernel.get(), static_cast<cl_uint>(launch.dimensions),
-             launch.offset ? launch.offset->data() : nullptr, launch.global.data(),
-             launch.local ? launch.local->data() : nullptr, 0, nullptr, nullptr);
+  const auto axes = [&](const Sizes& sizes) { return std::span(sizes).first(launch.dimensions); };
+  LaunchRange range{axes(launch.global)};
+  if (launch.local) range.local = axes(*launch.local);
+  if (launch.offset) range.offset = axes(*launch.offset);
+  context.launch_on(context.queue(), kernel.get(), range);
   context.finish();
   bindings.check_guards();
 

@@ -86,16 +86,8 @@ ProgramText program_text(const std::string& path, const Document& document, cons
 }
 
 Program build(const Context& context, const ProgramText& text) {
-  if (!text.binary) return context.build(text.content, text.options);
-  const cl_device_id device = context.device().id;
-  const std::size_t size = text.content.size();
-  const auto* bytes = reinterpret_cast<const unsigned char*>(text.content.data());
-  Program program(
-      CRULLER_CL_CREATE(clCreateProgramWithBinary, context.handle(), 1, &device, &size, &bytes, nullptr));
-  const cl_int status =
-      clBuildProgram(program.get(), 1, &device, context.full_options(text.options).c_str(), nullptr, nullptr);
-  if (status != CL_SUCCESS) throw BuildError("clBuildProgram", status, context.build_log(program.get()));
-  return program;
+  return text.binary ? context.build_binary(text.content, text.options)
+                     : context.build(text.content, text.options);
 }
 
 void check_build(const Context& context, const ProgramText& text, const Config& config) {
