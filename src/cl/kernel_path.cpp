@@ -34,6 +34,11 @@ std::optional<std::string_view> directive(std::string_view line, std::string_vie
   return trim(line.substr(name.size()));
 }
 
+bool is_pragma_once(std::string_view line) {
+  const auto words = directive(line, "pragma");
+  return words && words->substr(0, words->find_first_of(" \t/")) == "once";
+}
+
 /// Whether a line ends inside a block comment.
 bool ends_in_comment(std::string_view line, bool in_comment) {
   bool in_string = false;
@@ -70,7 +75,7 @@ class IncludeExpander {
         append(*header);
         mark_line(file, number - 1);
         text_.append(line.substr(line.find('"', line.find('"') + 1) + 1)) += '\n';
-      } else if (!in_comment && !guarded && directive(line, "pragma") == "once") {
+      } else if (!in_comment && !guarded && is_pragma_once(line)) {
         guarded = true;
         const auto index = std::find(guards_.begin(), guards_.end(), file) - guards_.begin();
         guards_.push_back(file);

@@ -45,6 +45,27 @@ TEST(PiglitRun, PlantedFaultsFail) {
   }
 }
 
+TEST(PiglitRun, ALostReadIsNotAnImageOfZeros) {
+  const Scratch scratch;
+  const Words arguments{"--piglit", scratch.write("black.cl", R"(/*!
+[config]
+[test]
+kernel_name: k
+arg_out: 0 image uchar4 0 0 0 0 image_type 2d image_width 1 image_height 1 \
+  image_channel_order RGBA image_channel_data_type UNSIGNED_INT8
+!*/
+kernel void k(write_only image2d_t out) { write_imageui(out, (int2)0, (uint4)0); })")};
+  EXPECT_EQ(utest_run(arguments).code, 0);
+  EXPECT_EQ(utest_run(arguments, planted("lose at=clEnqueueReadImage")).code, 1);
+}
+
+TEST(PiglitRun, AHeaderIsReadOnceWhateverFollowsItsPragma) {
+  const Scratch scratch;
+  scratch.write("one.h", "#pragma once  // The usual guard.\nenum { ONE = 1 };\n");
+  scratch.write("twice.cl", storing(1, "#include \"one.h\"\n#include \"one.h\"\n" + store("*out = ONE")));
+  EXPECT_EQ(utest_run({"--piglit", scratch.folder()})["piglit/twice/k"].status, Status::pass);
+}
+
 TEST(PiglitRun, ABadFileCostsOnlyItself) {
   const Scratch scratch;
   scratch.write("good.cl", storing(1, store("*out = 1")));
