@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 
 #include "cruller/opencl.hpp"
 
@@ -72,8 +73,9 @@ cl_event create_user_event();
 void map_slot(long slot);
 void unmap_slot(long slot);
 
-/// The slot of `buf` that an expression such as `buf[i]` names must exist.
-void check_slot(const void* target, const char* expression);
+/// The slot of `buf` that an expression such as `buf[i]` names must exist. A test may have a `buf` of
+/// its own, which is left alone.
+void check_slot(const void* target, const char* expression, bool like_global);
 
 }  // namespace cruller::helper
 
@@ -83,9 +85,9 @@ void check_slot(const void* target, const char* expression);
     __VA_ARGS__;                                                                \
   } while (false)
 
-#define CRULLER_CREATE(target, expression, ...)                               \
-  CRULLER_AT_LINE(auto& cruller_target = (target);                            \
-                  ::cruller::helper::check_slot(&cruller_target, expression); \
+#define CRULLER_CREATE(target, expression, ...)                                                     \
+  CRULLER_AT_LINE(auto& cruller_target = (target); ::cruller::helper::check_slot(                   \
+                      &cruller_target, expression, std::is_same_v<decltype(buf), decltype(::buf)>); \
                   cruller_target = ::cruller::helper::__VA_ARGS__)
 
 // Each is a whole declaration, so that the semicolon after it is optional.

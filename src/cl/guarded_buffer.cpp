@@ -44,15 +44,15 @@ GuardedBuffer::GuardedBuffer(const Context& context, cl_mem_flags flags, std::si
   constexpr cl_mem_flags inherited = CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
   outer_ = context.create_buffer((flags & inherited) | CL_MEM_COPY_HOST_PTR, whole.size(), whole.data());
   const cl_buffer_region region{guard_bytes_, bytes};
-  inner_.reset(CRULLER_CL_CREATE(clCreateSubBuffer, outer(), flags & ~inherited, CL_BUFFER_CREATE_TYPE_REGION,
-                                 &region));
+  inner_.reset(CRULLER_CL_CREATE(clCreateSubBuffer, outer_.get(), flags & ~inherited,
+                                 CL_BUFFER_CREATE_TYPE_REGION, &region));
 }
 
 std::optional<std::string> GuardedBuffer::damage(const Context& context) const {
   const std::vector<unsigned char> expected = guard_pattern(guard_bytes_, seed_);
   std::vector<unsigned char> got(expected.size());
-  context.read(outer(), 0, guard_bytes_, got.data());
-  context.read(outer(), guard_bytes_ + bytes_, guard_bytes_, &got[guard_bytes_]);
+  context.read(outer_.get(), 0, guard_bytes_, got.data());
+  context.read(outer_.get(), guard_bytes_ + bytes_, guard_bytes_, &got[guard_bytes_]);
   if (got == expected) return std::nullopt;
 
   const auto first =

@@ -23,13 +23,9 @@ class GuardedBuffer {
   GuardedBuffer(const Context& context, cl_mem_flags flags, std::size_t bytes, const void* host,
                 std::uint64_t seed);
 
-  cl_mem get() const { return inner_.get(); }
   /// Hands the buffer over. The guards can still be checked after its release.
   cl_mem release() { return inner_.release(); }
-  cl_mem outer() const { return outer_.get(); }
-  /// Where the buffer starts in `outer`.
-  std::size_t offset() const { return guard_bytes_; }
-  std::size_t size() const { return bytes_; }
+  std::size_t bytes_with_guards() const { return bytes_ + 2 * guard_bytes_; }
 
   /// Waits for the queue, and says where a guard was written to, if one was.
   std::optional<std::string> damage(const Context& context) const;

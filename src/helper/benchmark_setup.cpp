@@ -18,8 +18,7 @@ std::string use_tiling(const TiledKernel& tiled_kernel, Tiling tiling) {
   helper::create_kernel(tiled_kernel.file + ".cl", tiled_kernel.name,
                         format("{} -DITEM_X={} -DITEM_Y={}{}", tiled_kernel.options, tiling.item_x,
                                tiling.item_y, tiling.spread ? " -DSPREAD" : ""));
-  const auto limit = query<std::size_t>(clGetKernelWorkGroupInfo, kernel, facts.id,
-                                        cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+  const std::size_t limit = helper::context().largest_group(kernel);
   const bool flat = tiling.group_y == 0;
   std::size_t x = std::min(tiling.group_x, facts.max_work_item_sizes.at(0));
   std::size_t y = flat ? 1 : std::min(tiling.group_y, facts.max_work_item_sizes.at(1));
@@ -34,6 +33,16 @@ std::string use_tiling(const TiledKernel& tiled_kernel, Tiling tiling) {
   if (tiled_kernel.set_arguments) tiled_kernel.set_arguments();
   return flat ? format("group {}, item {}{}", x, tiling.item_x, tiling.spread ? " spread" : "")
               : format("group {}x{}, item {}x{}", x, y, tiling.item_x, tiling.item_y);
+}
+
+/// Rows reach only the first layer of an image, and the others must not seem to be filled or checked.
+timing::Rows all_rows_of(cl_mem memory) {
+  const auto type = query<cl_mem_object_type>(clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_TYPE});
+  if (type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+      type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
+    throw Failure("upload and assert_content take a buffer or a 2-D image, not an image with layers");
+  }
+  return {queue, memory};
 }
 
 }  // namespace
@@ -70,11 +79,9 @@ ImageSize image_size(ImageSize preferred, std::size_t pixel_bytes) {
   return size;
 }
 
-void upload(cl_mem memory, const Content& content) { timing::Rows(queue, memory).upload(content); }
+void upload(cl_mem memory, const Content& content) { all_rows_of(memory).upload(content); }
 
-void assert_content(cl_mem memory, const Content& content) {
-  timing::Rows(queue, memory).assert_content(content);
-}
+void assert_content(cl_mem memory, const Content& content) { all_rows_of(memory).assert_content(content); }
 
 void assert_content(std::span<const std::uint32_t> words, const Content& content) {
   timing::assert_bytes(std::as_bytes(words), content);

@@ -82,15 +82,19 @@ void launch(cl_uint dimensions) {
     throw Failure(format("a range has 1 to 3 dimensions, not {}", dimensions));
   State& running = state();
   running.did_work = true;
+  if (queue != context().queue() && !running.own_queues.contains(queue)) {
+    CRULLER_CL(clRetainCommandQueue, queue);
+    running.own_queues.emplace(queue, queue);
+  }
 
   // Classic tests launch with their inputs still mapped, which works only on shared memory.
   for (std::optional<Mapping>& mapping : running.mappings) {
-    if (mapping) mapping->unmap(context());
+    if (mapping) mapping->unmap(queue);
   }
   const bool driver_chooses = locals[0] == 0;
-  context().launch(kernel, {globals, dimensions}, {locals, driver_chooses ? 0 : dimensions});
+  context().launch_on(queue, kernel, {{globals, dimensions}, {locals, driver_chooses ? 0 : dimensions}});
   for (std::size_t slot = 0; slot < running.mappings.size(); ++slot) {
-    if (running.mappings[slot]) buf_data[slot] = running.mappings[slot]->map(context());
+    if (running.mappings[slot]) buf_data[slot] = running.mappings[slot]->map(queue);
   }
 }
 

@@ -26,7 +26,6 @@ class Ledger {
     lent    ///< The same, and the driver must not be told.
   };
   Release note_release(Object object);
-  bool holds(Object object) const { return entries_.contains(object); }
 
   /// Returns the first error.
   cl_int release_all();

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "cl/handles.hpp"
+
 namespace cruller::helper {
 namespace {
 
@@ -27,18 +29,17 @@ ImageExtent::ImageExtent(cl_mem image)
   if (type == CL_MEM_OBJECT_IMAGE3D) region[2] = image_fact(image, CL_IMAGE_DEPTH);
 }
 
-void* Mapping::map(const Context& context) {
+void* Mapping::map(cl_command_queue commands) {
   constexpr cl_map_flags access = CL_MAP_READ | CL_MAP_WRITE;
   if (type_of(memory_) == CL_MEM_OBJECT_BUFFER) {
     const auto bytes = query<std::size_t>(clGetMemObjectInfo, memory_, cl_mem_info{CL_MEM_SIZE});
-    mapped_ = CRULLER_CL_CREATE(clEnqueueMapBuffer, context.queue(), memory_, CL_TRUE, access, 0, bytes, 0,
-                                nullptr, nullptr);
+    mapped_ = CRULLER_CL_CREATE(clEnqueueMapBuffer, commands, memory_, CL_TRUE, access, 0, bytes, 0, nullptr,
+                                nullptr);
     return mapped_;
   }
   const ImageExtent extent(memory_);
-  mapped_ =
-      CRULLER_CL_CREATE(clEnqueueMapImage, context.queue(), memory_, CL_TRUE, access, extent.origin.data(),
-                        extent.region.data(), &row_pitch_, &slice_pitch_, 0, nullptr, nullptr);
+  mapped_ = CRULLER_CL_CREATE(clEnqueueMapImage, commands, memory_, CL_TRUE, access, extent.origin.data(),
+                              extent.region.data(), &row_pitch_, &slice_pitch_, 0, nullptr, nullptr);
   // The layers of a 1D array count as rows, but lie a slice pitch apart.
   if (extent.type == CL_MEM_OBJECT_IMAGE1D_ARRAY) row_pitch_ = slice_pitch_;
   const bool padded = (extent.region[1] > 1 && row_pitch_ != extent.row_bytes()) ||
@@ -48,9 +49,9 @@ void* Mapping::map(const Context& context) {
   return view();
 }
 
-void Mapping::unmap(const Context& context) {
+void Mapping::unmap(cl_command_queue commands) {
   if (mapped_ == nullptr) return;
-  CRULLER_CL(clEnqueueUnmapMemObject, context.queue(), memory_, give_up(), 0, nullptr, nullptr);
+  CRULLER_CL(clEnqueueUnmapMemObject, commands, memory_, give_up(), 0, nullptr, nullptr);
 }
 
 void* Mapping::give_up() {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "cl/context.hpp"
+#include "cruller/opencl.hpp"
 
 namespace cruller::helper {
 
@@ -26,8 +26,8 @@ class Mapping {
   explicit Mapping(cl_mem memory) : memory_(memory) {}
 
   /// Waits for the queue.
-  void* map(const Context& context);
-  void unmap(const Context& context);
+  void* map(cl_command_queue commands);
+  void unmap(cl_command_queue commands);
   /// Stores the packed view, and gives the driver's pointer for the caller to unmap.
   void* give_up();
 

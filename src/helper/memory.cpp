@@ -52,8 +52,8 @@ void poison_image(cl_mem image) {
 
 }  // namespace
 
-void check_slot(const void* target, const char* expression) {
-  if (!std::string_view(expression).starts_with("buf[")) return;
+void check_slot(const void* target, const char* expression, bool like_global) {
+  if (!like_global || !std::string_view(expression).starts_with("buf[")) return;
   const auto distance =
       static_cast<long>(reinterpret_cast<std::uintptr_t>(target) - reinterpret_cast<std::uintptr_t>(buf));
   const long slot = distance / static_cast<long>(sizeof(cl_mem));
@@ -83,7 +83,7 @@ cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
   }
   std::size_t released_bytes = 0;
   for (const WatchedBuffer& buffer : running.buffers) {
-    if (buffer.handle == nullptr) released_bytes += buffer.guarded.size() + 2 * buffer.guarded.offset();
+    if (buffer.handle == nullptr) released_bytes += buffer.guarded.bytes_with_guards();
   }
   if (released_bytes > released_bytes_kept) check_guards(true);
 
@@ -121,18 +121,18 @@ void map_slot(long slot) {
   const std::size_t index = checked_slot(slot);
   if (buf[index] == nullptr) throw Failure(format("buf[{}] is empty, so it cannot be mapped", slot));
   std::optional<Mapping>& mapping = state().mappings[index];
-  if (mapping) mapping->unmap(context());
-  buf_data[index] = mapping.emplace(buf[index]).map(context());
+  if (mapping) mapping->unmap(queue);
+  buf_data[index] = mapping.emplace(buf[index]).map(queue);
 }
 
 void unmap_slot(long slot) {
   const std::size_t index = checked_slot(slot);
   std::optional<Mapping>& mapping = state().mappings[index];
   if (mapping) {
-    mapping->unmap(context());
+    mapping->unmap(queue);
     mapping.reset();
   } else if (state().own_maps.erase({buf[index], buf_data[index]}) > 0) {
-    CRULLER_CL(clEnqueueUnmapMemObject, context().queue(), buf[index], buf_data[index], 0, nullptr, nullptr);
+    CRULLER_CL(clEnqueueUnmapMemObject, queue, buf[index], buf_data[index], 0, nullptr, nullptr);
   } else {
     return;  // The slot is empty, or the test keeps its own memory there.
   }
@@ -147,7 +147,7 @@ std::size_t buffer_size(cl_mem buffer) {
 void read_bytes(cl_mem buffer, std::size_t bytes, void* host) {
   // A read that the driver loses must not look like a buffer of zeros.
   std::fill_n(static_cast<unsigned char*>(host), bytes, poison_byte);
-  context().read(buffer, 0, bytes, host);
+  CRULLER_CL(clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, bytes, host, 0, nullptr, nullptr);
 }
 
 }  // namespace cruller::helper

@@ -21,8 +21,7 @@ struct OwnRun {
   Settings settings;
   Unheard recorder;
   Environment environment{opencl, settings, recorder};
-  Case running{.name = "main"};
-  State state{environment, running, Random(settings.seed, running.name), /*guards=*/false};
+  State state{environment, Random(settings.seed, "main"), /*guards=*/false};
 };
 
 /// No static object may own it: the driver can be gone by the time those are destroyed.

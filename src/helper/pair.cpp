@@ -43,7 +43,7 @@ void run_stage(Result& result, const std::function<void()>& stage) {
 }
 
 Result run_pair(const Pair& pair, const Case& running, const Environment& environment, bool guards = true) {
-  State current{environment, running, Random(environment.settings.seed, running.name), guards};
+  State current{environment, Random(environment.settings.seed, running.name), guards};
   enter(current);
   std::fenv_t floating_point;
   std::fegetenv(&floating_point);
@@ -94,10 +94,12 @@ class PairSuite : public Suite {
 };
 
 void drain_queue(State& running) {
+  queue = context().queue();  // One that the test put there may be gone.
   for (cl_event event : running.user_events) {
     // Commands that wait for it would block the queue for ever. If the test has set it, this is refused.
     clSetUserEventStatus(event, CL_COMPLETE);
   }
+  for (const auto& [own, retained] : running.own_queues) CRULLER_CL(clFinish, own);
   for (long slot = 0; slot < MAX_BUFFER_N; ++slot) unmap_slot(slot);
   context().finish();
   check_guards(false);
@@ -129,7 +131,6 @@ State& state() {
 }
 
 const Environment& environment() { return state().environment; }
-const Case& running_case() { return state().running; }
 
 void add_pair(Pair pair) {
   if (pair.kind == Kind::test) {
@@ -155,6 +156,7 @@ void clean_up() {
   running.mappings = {};
   running.own_maps.clear();
   running.user_events.clear();
+  running.own_queues.clear();
   const cl_int status = running.ledger.release_all();
   running.buffers.clear();
   if (error) std::rethrow_exception(error);

@@ -21,7 +21,6 @@ void add_pair(Pair pair);
 
 /// Of the running pair.
 const Environment& environment();
-const Case& running_case();
 
 /// Drains the queue, checks the guards and releases what the pair created, as after its end. Call it
 /// between repeats of a function.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -26,7 +27,6 @@ struct WatchedBuffer {
 
 struct State {
   const Environment& environment;
-  const Case& running;
   Random random;
   bool guards = true;
   bool must_restart = false;  ///< Without guards.
@@ -35,6 +35,7 @@ struct State {
   std::vector<WatchedBuffer> buffers;
   std::uint64_t buffers_created = 0;
   std::vector<cl_event> user_events;
+  std::map<cl_command_queue, Queue> own_queues;  ///< That the test put in `queue` and launched on, retained.
   std::array<std::optional<Mapping>, MAX_BUFFER_N> mappings;
   std::set<std::pair<cl_mem, void*>> own_maps;  ///< That the test made without the macros.
 

@@ -30,7 +30,7 @@ cl_int watched_release(T object, cl_int (*release)(T), std::span<T> names) {
   if constexpr (std::is_same_v<T, cl_mem>) {
     for (std::optional<Mapping>& mapping : running->mappings) {
       if (!mapping || mapping->memory() != object) continue;
-      mapping->unmap(running->environment.context);
+      mapping->unmap(queue);
       mapping.reset();
     }
     std::erase_if(running->own_maps, [object](const auto& map) { return map.first == object; });

@@ -48,6 +48,33 @@ void releases_by_hand() {
 }
 MAKE_UTEST_FROM_FUNCTION_KEEP_PROGRAM(releases_by_hand, true)
 
+void own_array_named_buf() {
+  static cl_mem buf[2 * MAX_BUFFER_N];
+  OCL_CREATE_BUFFER(buf[MAX_BUFFER_N], 0, n, nullptr);
+  OCL_ASSERT(buf[MAX_BUFFER_N] != nullptr);
+}
+MAKE_UTEST_FROM_FUNCTION(own_array_named_buf)
+
+/// The harness's queue is held up, so only work on the test's own can finish.
+void macros_follow_the_queue() {
+  OCL_CREATE_KERNEL("classic");
+  OCL_CREATE_BUFFER_FROM(buf[0], std::vector<int>(n, 1));
+  cl_event never = nullptr;
+  OCL_CREATE_USER_EVENT(never);
+  OCL_CALL(clEnqueueBarrierWithWaitList, queue, 1, &never, nullptr);
+  OCL_CALL2(clCreateCommandQueue, queue, ctx, device, 0);
+  add_one(buf[0], n);
+  int last = 0;
+  OCL_CALL(clEnqueueReadBuffer, queue, buf[0], CL_TRUE, (n - 1) * sizeof(int), sizeof last, &last, 0, nullptr,
+           nullptr);
+  OCL_ASSERT(last == 2);
+  OCL_ASSERT_EQUAL(cruller::read_buffer<int>(buf[0]), std::vector<int>(n, 2));
+  OCL_MAP_BUFFER(0);
+  OCL_ASSERT(mapped()[0] == 2);
+  OCL_CALL(clReleaseCommandQueue, queue);
+}
+MAKE_UTEST_FROM_FUNCTION(macros_follow_the_queue)
+
 void image_map_is_packed() {
   constexpr size_t width = 17;
   constexpr size_t pitch = 32;
