@@ -14,7 +14,9 @@
 // Call it before any write to an image: after one, it costs an NVIDIA GPU a quarter of its rate.
 void count_launch(global uint* launches) {
   if (get_group_id(0) == 0 && get_group_id(1) == 0) {
-    if (get_local_id(0) == 0 && get_local_id(1) == 0) *launches += 1;
+    if (get_local_id(0) == 0 && get_local_id(1) == 0) {
+      if (get_group_id(2) == 0 && get_local_id(2) == 0) *launches += 1;
+    }
   }
 }
 

@@ -39,7 +39,9 @@ std::size_t Rows::spot_bytes() const {
 }
 
 Rows::Spot Rows::middle() const {
-  return image_ ? Spot{width_ / 2, count_ / 2} : Spot{0, (count_ - spot_bytes()) / 2 / 16 * 16};
+  constexpr double no_round_share = 0.4142;
+  const auto byte = static_cast<std::size_t>(no_round_share * static_cast<double>(count_ - spot_bytes()));
+  return image_ ? Spot{width_ / 2, count_ / 2} : Spot{0, byte / 16 * 16};
 }
 
 void Rows::write(Spot spot, const void* host) const {

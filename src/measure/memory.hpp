@@ -13,15 +13,12 @@ class Rows {
   /// A buffer has a row for each byte. Of any other image, these are the rows of the first slice.
   Rows(cl_command_queue queue, cl_mem memory);
 
-  std::size_t count() const { return count_; }
-  std::size_t row_bytes() const { return row_bytes_; }
-  std::size_t bytes() const { return count_ * row_bytes_; }
-
   /// A few bytes, or one pixel.
   struct Spot {
     std::size_t x = 0;
     std::size_t row = 0;
   };
+  /// Near the middle. In a buffer that holds a grid, the very middle is the edge of a row.
   Spot middle() const;
   std::size_t spot_bytes() const;
   /// These two only enqueue: `host` must outlive the command.

@@ -87,7 +87,7 @@ Measurement Meter::measure(const Workload& workload) const {
   // The host cannot watch its own memory from within a queued batch, so there each run is a batch.
   const bool batched = workload.host_output.empty();
   if (workload.variants.size() < 2) time(1);  // Builds and pages in; a search has done that already.
-  const Batch trial = calibrate(time, batched ? batch_seconds : 0);
+  const Batch trial = calibrate_twice(time, batched ? batch_seconds : 0);
   const std::size_t runs = trial.runs;
   const std::size_t turns = batches_in_sample(trial, budget);
   OutputWitness witness(context.queue(), workload);

@@ -36,6 +36,16 @@ Batch calibrate(const BatchTimer& time, double seconds, std::size_t runs) {
   }
 }
 
+Batch calibrate_twice(const BatchTimer& time, double seconds) {
+  Batch batch = calibrate(time, seconds);
+  // A batch far longer than a time slice is not worth a second timing.
+  for (std::size_t runs = 0; batch.runs != runs && batch.seconds < 10 * seconds;) {
+    runs = batch.runs;
+    batch = calibrate(time, seconds, runs);
+  }
+  return batch;
+}
+
 std::size_t batches_in_sample(const Batch& batch, double budget) {
   const double wanted = std::ceil(4 / static_cast<double>(batch.runs));
   return static_cast<std::size_t>(std::clamp(budget / 4 / batch.seconds, 1.0, wanted));

@@ -26,6 +26,9 @@ struct Batch {
 /// Grows a batch, from `runs` on, until it lasts about `seconds`. Gives the last one timed.
 Batch calibrate(const BatchTimer& time, double seconds, std::size_t runs = 1);
 
+/// The same, but timed until it holds twice in a row: one stall makes any batch seem long enough.
+Batch calibrate_twice(const BatchTimer& time, double seconds);
+
 /// How many such batches make a sample. A median of single runs would hide a stall in every fourth, so a
 /// sample has four runs where the budget allows.
 std::size_t batches_in_sample(const Batch& batch, double budget);

@@ -76,6 +76,16 @@ TEST(Sampling, BatchesShortRuns) {
   EXPECT_EQ(batches_in_sample({100, 0.005}, 0.5), 1U);
 }
 
+TEST(Sampling, AStallDoesNotCutTheBatchShort) {
+  for (int stalled = 0; stalled < 6; ++stalled) {
+    int timings = 0;
+    const BatchTimer time = [&](std::size_t runs) {
+      return 20e-6 + 5e-6 * static_cast<double>(runs) + (timings++ == stalled ? 8e-3 : 0);
+    };
+    EXPECT_NEAR(static_cast<double>(calibrate_twice(time, 5e-3).runs), 850, 200) << stalled;
+  }
+}
+
 TEST(Sampling, TheSearchSeesThroughCompilingAndAStall) {
   double each = 0;
   int timings = 0;

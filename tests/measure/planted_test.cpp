@@ -103,6 +103,16 @@ TEST(OwnBenchmarks, LostLaunchesShowWithoutACounter) {
   }
 }
 
+TEST(OwnBenchmarks, AStencilIsWatchedInsideAndCountedOnceALaunch) {
+  EXPECT_EQ(own_benchmarks({"own_stencil"})["own_stencil"].status, Status::pass);
+  expect_no_figure(own_benchmarks({"own_stencil"}, planted("lose chance=0.5")), {"own_stencil"},
+                   "lost|counted");
+}
+
+TEST(OwnBenchmarks, AnImageWithLayersIsNotCheckedInPart) {
+  expect_no_figure(own_benchmarks({"own_volume"}), {"own_volume"}, "with layers");
+}
+
 TEST(OwnBenchmarks, AWrongDeviceClockIsDropped) {
   for (const char* fault : {"clock 0.001", "clock 1000", "error -7 at=clGetEventProfilingInfo"}) {
     EXPECT_FALSE(
