@@ -2,6 +2,9 @@
 
 #include <bit>
 
+#include "helper/state.hpp"
+#include "image/requirement.hpp"
+
 namespace support {
 namespace {
 
@@ -12,17 +15,6 @@ cruller::ImageSize preferred_size(ImageScale scale, std::size_t pixel_bytes) {
   const std::size_t pixels = cruller::large_bytes() / pixel_bytes;
   const std::size_t width = std::size_t{1} << (std::bit_width(pixels) / 2);
   return {width, pixels / width};
-}
-
-bool is_listed(const cl_image_format& wanted, cl_mem_flags access) {
-  cl_uint count = 0;
-  OCL_CALL(clGetSupportedImageFormats, ctx, access, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &count);
-  if (count == 0) return false;
-  std::vector<cl_image_format> formats(count);
-  OCL_CALL(clGetSupportedImageFormats, ctx, access, CL_MEM_OBJECT_IMAGE2D, count, formats.data(), nullptr);
-  return std::any_of(formats.begin(), formats.end(), [&](const cl_image_format& listed) {
-    return std::memcmp(&listed, &wanted, sizeof wanted) == 0;
-  });
 }
 
 }  // namespace
@@ -42,7 +34,7 @@ std::string ImageCase::options() const {
 }
 
 cl_mem ImageCase::create(cl_mem_flags access) const {
-  if (!is_listed(format.id, access)) OCL_SKIP("needs the image format " + format.name);
+  cruller::image::require_image(cruller::helper::context(), access, CL_MEM_OBJECT_IMAGE2D, format.id);
   const cl_image_desc description{
       .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
   cl_mem image = nullptr;

@@ -22,7 +22,7 @@ struct ImageCase {
   /// Defines `COLOR`, `READ` and `WRITE` for a kernel.
   std::string options() const;
 
-  /// An image with no content yet. Skips if the device lacks the format.
+  /// An image with no content yet. Skips if the device lacks a format that it need not have.
   cl_mem create(cl_mem_flags access) const;
   /// Random pixels. Halves and floats are normal numbers, which no driver may change.
   cruller::Content random_pixels() const;
