@@ -1,8 +1,11 @@
 #include "report/json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -16,6 +19,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr int file_format = 1;
 constexpr std::size_t result_file_limit = 1024 * mebibyte;
+constexpr int deepest_nesting = 64;
+constexpr std::size_t shortest_entry = 50;
 constexpr std::string_view results_start = "\"results\":[";
 
 template <class T>
@@ -97,68 +102,71 @@ Result decode_result(const Json& json) {
   return result;
 }
 
-/// Parses with a bound on nesting, since copying or printing a deep document overflows the stack.
-Json parse(std::string_view text) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"') quoted = !quoted;
-    if (quoted) {
-      i += text[i] == '\\' ? 1U : 0U;
-    } else if ((depth += text[i] == '[' || text[i] == '{'   ? 1
-                         : text[i] == ']' || text[i] == '}' ? -1
-                                                            : 0) > 64) {
-      throw SetupError("it is nested more than 64 deep");
-    }
-  }
-  return Json::parse(text);
+void check_format(const Json& found) {
+  if (found != file_format)
+    throw SetupError(format("it has format {}, and this release reads format {}", found.dump(), file_format));
 }
 
-/// The head and the whole entries of a growing file that was torn; nothing for any other file.
-std::optional<Json> salvage(std::string_view text) {
-  const std::vector<std::string_view> lines = lines_of(text);
-  if (lines.empty() || !lines[0].ends_with(results_start) ||
-      lines[0].find("\"cut_short\":true") == std::string::npos) {
-    return std::nullopt;
-  }
-  Json document = parse(format("{}]}}", lines[0]));
-  for (std::size_t i = 1; i < lines.size(); ++i) {
-    const std::string_view entry = lines[i].substr(lines[i].starts_with(',') ? 1 : 0);
-    if (!entry.starts_with('{') || !Json::accept(entry)) break;
-    document["results"].push_back(parse(entry));
-  }
-  return document;
+/// Decodes each result as soon as it is parsed and leaves it out of the document, which is many times larger.
+Json parse_file(std::string_view text, std::vector<Result>& results) {
+  using Event = Json::parse_event_t;
+  std::string member;
+  return Json::parse(text, [&](int depth, Event event, const Json& parsed) {
+    // Copying or printing a deep document would overflow the stack.
+    if (depth > deepest_nesting) throw SetupError(format("it is nested more than {} deep", deepest_nesting));
+    if (depth == 1 && event == Event::key) member = parsed;
+    if (event != Event::value && event != Event::object_end && event != Event::array_end) return true;
+    if (depth == 1 && member == "format") check_format(parsed);
+    if (depth != 2 || member != "results") return true;
+    results.push_back(decode_result(parsed));
+    return false;
+  });
 }
 
-Json parse_file(std::string_view text) {
+/// Of a growing file that was torn, keeps the head and the whole entries.
+Json parse_or_salvage(std::string_view text, std::vector<Result>& results) {
   try {
-    return parse(text);
+    return parse_file(text, results);
   } catch (const Json::parse_error&) {
-    if (auto salvaged = salvage(text)) return std::move(*salvaged);
-    throw;
+    const std::string_view head = trim(text.substr(0, text.find('\n')));
+    if (!head.ends_with(results_start) || head.find("\"cut_short\":true") == std::string::npos) throw;
+    return parse_file(format("{}]}}", head), results);
   }
 }
 
-Run decode_run(const Json& document) {
-  if (!document.is_object() || !document.contains("format") || !document.contains("results")) {
-    throw SetupError("it lacks \"format\" or \"results\"");
+/// In a growing file a later entry corrects an earlier one.
+void drop_corrected(Run& run) {
+  std::unordered_map<std::string_view, const Result*> latest(run.results.size());
+  std::unordered_set<const Result*> corrected;
+  for (const Result& result : run.results) {
+    const Result* earlier = std::exchange(latest[result.name], &result);
+    if (earlier == nullptr) continue;
+    if (!run.cut_short) throw SetupError("it has two results for " + result.name);
+    corrected.insert(earlier);
   }
-  if (document["format"] != file_format) {
-    throw SetupError(
-        format("it has format {}, and this release reads format {}", document["format"].dump(), file_format));
-  }
+  std::erase_if(run.results, [&](const Result& result) { return corrected.contains(&result); });
+}
+
+Run decode_run(std::string_view text, UnderWay* under_way) {
   Run run;
+  const auto lines = static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  run.results.reserve(std::min(lines, text.size() / shortest_entry));
+  const Json document = parse_or_salvage(text, run.results);
+  if (!document.contains("format") || !document.contains("results") || !document["results"].is_array())
+    throw SetupError("it lacks \"format\" or \"results\"");
   decode(document, run);
   if (document.contains("late_incidents")) decode(document["late_incidents"], run.incidents);
-  // In a growing file a later entry corrects an earlier one.
-  std::unordered_map<std::string, std::size_t> positions;
-  for (const Json& entry : document["results"].get_ref<const Json::array_t&>()) {
-    Result result = decode_result(entry);
-    const auto [found, is_new] = positions.try_emplace(result.name, run.results.size());
-    if (!is_new && !run.cut_short) throw SetupError("it has two results for " + result.name);
-    (is_new ? run.results.emplace_back() : run.results[found->second]) = std::move(result);
-  }
+  if (under_way != nullptr && document.contains("under_way")) decode(document["under_way"], *under_way);
+  drop_corrected(run);
   return run;
+}
+
+std::string json_head(const Run& run) {
+  Json head{{"format", file_format}, {"version", CRULLER_VERSION}};
+  head.update(encode(run));
+  std::string text = dump(head);
+  text.back() = ',';
+  return format("{}{}\n", text, results_start);
 }
 
 template <class Error, class Function>
@@ -183,23 +191,16 @@ std::string to_json(const DeviceIdentity& device) { return dump(encode(device));
 std::string to_json(const std::string& text) { return dump(text); }
 
 Result result_from_json(std::string_view text) {
-  return explaining<std::invalid_argument>("a worker's result", [&] { return decode_result(parse(text)); });
+  return explaining<std::invalid_argument>("a worker's result",
+                                           [&] { return decode_result(Json::parse(text)); });
 }
 
 DeviceIdentity device_from_json(std::string_view text) {
   return explaining<SetupError>("a worker's device", [&] {
     DeviceIdentity device;
-    decode(parse(text), device);
+    decode(Json::parse(text), device);
     return device;
   });
-}
-
-std::string json_head(const Run& run) {
-  Json head{{"format", file_format}, {"version", CRULLER_VERSION}};
-  head.update(encode(run));
-  std::string text = dump(head);
-  text.back() = ',';
-  return format("{}{}\n", text, results_start);
 }
 
 std::string json_entry(const Result& result, bool first) {
@@ -221,12 +222,7 @@ std::string json_report(const Run& run) {
 
 Run load_run(const std::string& path, UnderWay* under_way) {
   const std::string text = read_text(path, result_file_limit);
-  return explaining<SetupError>("the results in " + path, [&] {
-    const Json document = parse_file(text);
-    Run run = decode_run(document);
-    if (under_way != nullptr && document.contains("under_way")) decode(document["under_way"], *under_way);
-    return run;
-  });
+  return explaining<SetupError>("the results in " + path, [&] { return decode_run(text, under_way); });
 }
 
 }  // namespace cruller

@@ -29,7 +29,6 @@ Result result_from_json(std::string_view text);
 DeviceIdentity device_from_json(std::string_view text);
 
 /// A result file is its head, then its entries, then its tail, so that it can grow as a run goes on.
-std::string json_head(const Run& run);
 std::string json_entry(const Result& result, bool first);
 std::string json_tail(const UnderWay& under_way = {}, const std::vector<Incident>& late_incidents = {});
 std::string json_report(const Run& run);

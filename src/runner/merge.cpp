@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -40,6 +41,22 @@ void check_all_there(const std::map<std::uint64_t, std::string>& shards, std::ui
   }
 }
 
+/// A result is large, so each is moved once.
+void sort_by_name(std::vector<Result>& results) {
+  std::vector<std::pair<std::string_view, std::size_t>> order;
+  order.reserve(results.size());
+  for (const Result& result : results) order.emplace_back(result.name, order.size());
+  std::ranges::sort(order);
+  for (std::size_t start = 0; start < order.size(); ++start) {
+    Result first = std::move(results[start]);
+    std::size_t at = start;
+    for (; order[at].second != start; at = std::exchange(order[at].second, at))
+      results[at] = std::move(results[order[at].second]);
+    order[at].second = at;
+    results[at] = std::move(first);
+  }
+}
+
 }  // namespace
 
 Run merge_shards(const std::vector<std::string>& files) {
@@ -64,8 +81,7 @@ Run merge_shards(const std::vector<std::string>& files) {
   check_all_there(shards, whole.shard.count);
   whole.shard = {};
 
-  std::sort(whole.results.begin(), whole.results.end(),
-            [](const Result& a, const Result& b) { return a.name < b.name; });
+  sort_by_name(whole.results);
   const auto twice = std::adjacent_find(whole.results.begin(), whole.results.end(),
                                         [](const Result& a, const Result& b) { return a.name == b.name; });
   if (twice != whole.results.end())
