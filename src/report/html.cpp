@@ -1,7 +1,5 @@
 #include "report/html.hpp"
 
-#include <algorithm>
-
 #include "base/markup.hpp"
 #include "base/text.hpp"
 #include "core/names.hpp"
@@ -62,28 +60,12 @@ std::string page_warnings(const Run& run) {
 std::string html_report(const Run& run) {
   std::string rows;
   for (const Result& result : run.results) rows += (rows.empty() ? "" : ",\n") + page_row(run, result);
-  const std::vector<std::pair<std::string_view, std::string>> fields{
-      {"style", page_style},
-      {"script", page_script},
-      {"device", html_text(describe_device(run.device))},
-      {"verdict", succeeded(run) ? "Passed" : "Failed"},
-      {"facts", html_text(format("{}, seed {}, {} {}", run.device.version, run.seed,
-                                 describe_duration(run.seconds), join(run.settings, " ")))},
-      {"warnings", page_warnings(run)},
-      {"rows", std::move(rows)}};
-
-  // In one pass, so that a driver's text is never taken for a placeholder.
-  std::string page;
-  std::string_view layout = page_layout;
-  for (std::size_t open = 0; (open = layout.find("{{")) != std::string_view::npos;) {
-    const std::size_t close = layout.find("}}", open);
-    const std::string_view key = layout.substr(open + 2, close - open - 2);
-    page.append(layout.substr(0, open)).append(std::find_if(fields.begin(), fields.end(), [&](auto& field) {
-                                                 return field.first == key;
-                                               })->second);
-    layout.remove_prefix(close + 2);
-  }
-  return page.append(layout);
+  const std::string device = html_text(describe_device(run.device));
+  const std::string facts = html_text(format("{}, seed {}, {} {}", run.device.version, run.seed,
+                                             describe_duration(run.seconds), join(run.settings, " ")));
+  return format(fmt::runtime(page_layout), fmt::arg("style", page_style), fmt::arg("script", page_script),
+                fmt::arg("device", device), fmt::arg("verdict", succeeded(run) ? "Passed" : "Failed"),
+                fmt::arg("facts", facts), fmt::arg("warnings", page_warnings(run)), fmt::arg("rows", rows));
 }
 
 }  // namespace cruller

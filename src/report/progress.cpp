@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "core/batches.hpp"
 #include "core/names.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
@@ -16,21 +17,15 @@ constexpr double seconds_between_signs_of_life = 10;
 }  // namespace
 
 Progress::Progress(std::span<const Case> to_run, bool each_case)
-    : each_case_(each_case), total_(to_run.size()) {
-  for (const Case& each : to_run) {
-    ++families_[key_of(each.name)].size;
-    total_cost_ += each.cost;
-  }
+    : each_case_(each_case), total_(to_run.size()), total_cost_(cost_of(to_run)) {
+  for (const Case& each : to_run) ++families_[key_of(each.name)].size;
 }
 
 std::string Progress::key_of(const std::string& name) const { return each_case_ ? name : family_of(name); }
 
 void Progress::working_on(std::size_t lane, std::span<const Case> cases) {
   lanes_.erase(lane);
-  if (cases.empty()) return;
-  Work& work = lanes_[lane];
-  work.name = cases.front().name;
-  for (const Case& each : cases) work.cost += each.cost;
+  if (!cases.empty()) lanes_[lane] = {cases.front().name, cost_of(cases)};
 }
 
 void Progress::advanced(std::size_t lane, double fraction) {

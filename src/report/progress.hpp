@@ -43,7 +43,7 @@ class Progress {
   std::size_t total_;
   std::size_t done_ = 0;
   std::size_t failed_ = 0;
-  double total_cost_ = 0;
+  double total_cost_;
   double done_cost_ = 0;
   Stopwatch elapsed_;
   Stopwatch since_line_;
