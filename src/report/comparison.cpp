@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "core/names.hpp"
@@ -29,6 +30,10 @@ Change change_of(const Result* before, const Result* after) {
   return before->status == after->status ? unchanged : fails_differently;
 }
 
+std::size_t new_incidents(const Run& run) {
+  return static_cast<std::size_t>(std::ranges::count(run.incidents, false, &Incident::known));
+}
+
 std::string describe_run(const Run& run) {
   return format("{}, seed {}{}", describe_device(run.device), run.seed, run.cut_short ? ", cut short" : "");
 }
@@ -43,17 +48,18 @@ std::string gist_of(const Result& result) {
 }  // namespace
 
 Changes describe_changes(const Run& before, const Run& after, bool each_case) {
-  std::map<std::string_view, std::pair<const Result*, const Result*>> pairs;
-  for (const Result& result : before.results) pairs[result.name].first = &result;
-  for (const Result& result : after.results) pairs[result.name].second = &result;
-
   std::array<std::map<std::string, std::vector<const Result*>>, unchanged> groups;
-  for (const auto& [name, pair] : pairs) {
-    const Change change = change_of(pair.first, pair.second);
+  const auto note = [&](Change change, const Result& result) {
     if (change != unchanged)
-      groups[change][each_case ? std::string(name) : family_of(name)].push_back(
-          pair.second != nullptr ? pair.second : pair.first);
+      groups[change][each_case ? result.name : family_of(result.name)].push_back(&result);
+  };
+  std::unordered_map<std::string_view, const Result*> unmatched(before.results.size());
+  for (const Result& result : before.results) unmatched.emplace(result.name, &result);
+  for (const Result& result : after.results) {
+    const auto earlier = unmatched.extract(result.name);
+    note(change_of(earlier ? earlier.mapped() : nullptr, &result), result);
   }
+  for (const auto& [name, result] : unmatched) note(change_of(result, nullptr), *result);
 
   Changes changes{format("before: {}\nafter:  {}\n", describe_run(before), describe_run(after)),
                   after.cut_short};
@@ -63,7 +69,7 @@ Changes describe_changes(const Run& before, const Run& after, bool each_case) {
     std::string lines;
     for (const auto& [family, results] : groups[change]) {
       cases += results.size();
-      const Result& first = *results.front();
+      const Result& first = **std::ranges::min_element(results, {}, &Result::name);
       lines += "  " +
                printable(results.size() == 1 ? first.name
                                              : format("{}: {}, such as {}", family,
@@ -79,6 +85,11 @@ Changes describe_changes(const Run& before, const Run& after, bool each_case) {
                                                   : Colour::green;
     changes.text +=
         format("\n{}: {}\n{}", painted(colour, change_titles[change]), count_of(cases, "case"), lines);
+  }
+  if (const std::size_t incidents = new_incidents(after); incidents > new_incidents(before)) {
+    any = changes.worse = true;
+    changes.text +=
+        format("\n{}: {}, which --merge shows\n", painted(Colour::red, "More incidents"), incidents);
   }
   if (!any) changes.text += "\nNo verdict changed.\n";
   return changes;

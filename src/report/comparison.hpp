@@ -10,7 +10,7 @@ namespace cruller {
 
 struct Changes {
   std::string text;
-  bool worse = false;  ///< Something fails that did not, fails in another way, or has lost its result.
+  bool worse = false;  ///< By the rule in docs/reports.md.
 };
 
 /// What was fixed, what broke and what else changed from one run to another, by built-in.

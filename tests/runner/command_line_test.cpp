@@ -113,6 +113,7 @@ TEST(Shards, MergeToTheSingleRunAndRefuseAMismatch) {
   const Outcome merged = probe_run({"--merge", files[2], files[0], files[1]}, no_driver);
   const Outcome single = probe_run(selection);
   EXPECT_EQ(merged.code, 1);
+  EXPECT_TRUE(std::ranges::is_sorted(merged.run.results, {}, &Result::name));
   ASSERT_EQ(merged.run.results.size(), single.run.results.size());
   for (const Result& result : single.run.results) EXPECT_EQ(merged[result.name].status, result.status);
 
@@ -137,6 +138,9 @@ TEST(Comparing, ShowsWhatBrokeAndWhatWasFixed) {
   EXPECT_THAT(changes.out, AllOf(HasSubstr("Broke: 2 cases\n  packed/third: 2 cases"),
                                  HasSubstr("Fixed: 1 case\n  packed/first/int0")));
   EXPECT_EQ(probe_command({"--diff", after, after}).code, 0);
+  cruller::Run shaken = load_run(after);
+  shaken.incidents.push_back({"the worker hung"});
+  EXPECT_EQ(probe_command({"--diff", after, scratch.write("shaken.json", json_report(shaken))}).code, 1);
   const Words table = split(probe_command({"--table", before, after}, no_driver).out);
   EXPECT_THAT(join(table, " "),
               AllOf(HasSubstr("packed/first 1/20 ok packed/third ok 2/20"), Not(HasSubstr("second"))));
