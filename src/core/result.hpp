@@ -27,10 +27,12 @@ struct Result {
   std::string output;   ///< What the test and the driver printed.
   /// The cases, in running order and with this one among them, if it fails only in their company.
   std::vector<std::string> fails_with;
-  bool flaky = false;      ///< It both failed and passed in this run.
-  std::string listed_as;   ///< What the baseline expects of it, if anything.
-  bool known = false;      ///< It failed, or is flaky, just as the baseline says.
-  std::string reproducer;  ///< The folder that `--repro` wrote for it.
+  bool flaky = false;         ///< It both failed and passed in this run.
+  std::string listed_as;      ///< What the baseline expects of it, if anything.
+  bool known = false;         ///< It failed, or is flaky, just as the baseline says.
+  bool held_back = false;     ///< It was skipped because the baseline says that it hangs.
+  bool exit_checked = false;  ///< Of a pair: a worker has been seen to exit after it, well or badly.
+  std::string reproducer;     ///< The folder that `--repro` wrote for it.
   std::optional<Accuracy> accuracy;
   std::optional<Measurement> measurement;
 
@@ -44,6 +46,8 @@ struct Result {
     field("flaky", self.flaky);
     field("listed_as", self.listed_as);
     field("known", self.known);
+    field("held_back", self.held_back);
+    field("exit_checked", self.exit_checked);
     field("reproducer", self.reproducer);
     field("accuracy", self.accuracy);
   }

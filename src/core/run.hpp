@@ -15,7 +15,7 @@ struct DeviceIdentity {
   std::string platform;  ///< CL_PLATFORM_NAME
   std::string version;   ///< CL_DEVICE_VERSION
 
-  bool operator==(const DeviceIdentity&) const = default;
+  bool is_same(const DeviceIdentity& other) const { return name == other.name && driver == other.driver; }
 
   static void fields(auto& self, auto&& field) {
     field("name", self.name);

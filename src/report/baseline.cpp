@@ -165,6 +165,11 @@ std::vector<const BaselineEntry*> Expectations::entries_for(const std::string& n
   return entries;
 }
 
+bool Expectations::lists(const std::string& name, Status status) const {
+  return std::ranges::any_of(entries_for(name),
+                             [&](auto* entry) { return entry->status == name_of(status); });
+}
+
 void Expectations::judge(Result& result) const {
   std::set<std::string> listed;
   for (const BaselineEntry* entry : entries_for(result.name)) listed.insert(entry->status);
@@ -181,6 +186,11 @@ void Expectations::judge(Incident& incident) const {
     judge(result);
     return result.known;
   });
+}
+
+void Expectations::judge(Run& run) const {
+  for (Result& result : run.results) judge(result);
+  for (Incident& incident : run.incidents) judge(incident);
 }
 
 std::string baseline_status(const Result& result) {

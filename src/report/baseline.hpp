@@ -46,9 +46,11 @@ class Expectations {
   explicit Expectations(const Baseline& baseline);
 
   std::vector<const BaselineEntry*> entries_for(const std::string& name) const;
+  bool lists(const std::string& name, Status status) const;
   /// Sets `listed_as` and `known`.
   void judge(Result& result) const;
   void judge(Incident& incident) const;
+  void judge(Run& run) const;
 
  private:
   std::unordered_multimap<std::string_view, const BaselineEntry*> by_prefix_;  ///< All before any wildcard.

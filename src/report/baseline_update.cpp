@@ -1,9 +1,11 @@
 #include "report/baseline_update.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <cctype>
 #include <map>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include "base/text.hpp"
@@ -14,51 +16,130 @@ namespace {
 
 /// What the new baseline must say of one case.
 struct Wish {
+  const std::string* name;
+  const Result* result = nullptr;
   std::set<std::string> statuses;          ///< None for a case that no line may match.
-  bool skipped = false;                    ///< Then no line is wrong about it, and none is needed.
   std::set<std::string> covered;           ///< The statuses that a line of the new baseline already gives it.
   const BaselineEntry* heir_of = nullptr;  ///< The dropped line whose comments its new line inherits.
 
-  bool allows(const std::string& status) const { return skipped || statuses.contains(status); }
+  bool lacks(const std::string& status) const {
+    return statuses.contains(status) && !covered.contains(status);
+  }
+  /// No line is wrong about a case that was skipped, and none is needed.
+  bool allows(const std::string& status) const {
+    return (result != nullptr && result->status == Status::skip) || statuses.contains(status);
+  }
 };
 
-using Wishes = std::map<std::string, Wish>;
+/// The runs of three characters in a text, hashed. A name has all those of a glob that matches it.
+using Trigrams = std::bitset<512>;
 
-/// The longest run of plain characters after a glob's first wildcard, which every match holds.
-std::string telltale_of(const std::string& glob, std::size_t first_wildcard) {
-  std::string longest;
-  for (const std::string& piece : split(glob.substr(first_wildcard, glob.find('[') - first_wildcard), "*?")) {
-    if (piece.size() > longest.size()) longest = piece;
+Trigrams trigrams_of(std::string_view text) {
+  Trigrams trigrams;
+  for (std::size_t end = 2; end < text.size(); ++end) {
+    const auto hash = static_cast<std::size_t>(text[end - 2] * 1031 + text[end - 1] * 37 + text[end]);
+    trigrams[hash % trigrams.size()] = true;
   }
-  return longest;
+  return trigrams;
 }
 
-/// Calls `visit` with the wish of each case that an entry matches, while that returns true.
-bool all_matches(Wishes& wishes, const BaselineEntry& entry, auto visit) {
-  if (const auto named = wishes.find(entry.pattern); named != wishes.end() && !visit(named->second))
-    return false;
-  if (!is_glob(entry.pattern)) return true;
-  const std::string prefix(literal_prefix(entry.pattern));
-  const std::size_t wildcard = prefix.size();
-  const std::string telltale = telltale_of(entry.pattern, wildcard);
-  for (auto each = wishes.lower_bound(prefix); each != wishes.end() && each->first.starts_with(prefix);
-       ++each) {
-    const std::string& name = each->first;
-    if (name.find(telltale, wildcard) == std::string::npos || name == entry.pattern) continue;
-    if (matches_glob(entry.pattern, name) && !visit(each->second)) return false;
+Trigrams trigrams_of_glob(const std::string& glob) {
+  const std::string plain = replace_all(glob, "[0-9]", "?");
+  Trigrams trigrams;
+  for (const std::string& piece : split(plain.substr(0, plain.find('[')), "*?"))
+    trigrams |= trigrams_of(piece);
+  return trigrams;
+}
+
+/// The wishes of all cases, by name.
+class Wishes {
+ public:
+  Wishes(const Baseline& old, const Run& run, const std::vector<std::string>& catalog) {
+    std::vector<std::pair<const std::string*, const Result*>> cases;
+    for (const Result& result : run.results) {
+      if (!result.held_back) cases.emplace_back(&result.name, &result);
+    }
+    for (const std::string& name : catalog) cases.emplace_back(&name, nullptr);
+    std::ranges::stable_sort(cases, [](auto& a, auto& b) { return *a.first < *b.first; });
+
+    const Expectations expectations(old);
+    all_.reserve(cases.size());
+    for (const auto& [name, result] : cases) {
+      if (!all_.empty() && *all_.back().name == *name) continue;
+      std::set<std::string>& statuses = all_.emplace_back(Wish{name, result}).statuses;
+      if (trigrams_.size() % block == 0) block_trigrams_.emplace_back();
+      block_trigrams_.back() |= trigrams_.emplace_back(trigrams_of(*name));
+      for (const BaselineEntry* entry : expectations.entries_for(*name)) statuses.insert(entry->status);
+      // One run cannot show that a flaky case has become steady.
+      if (result == nullptr || statuses.contains("flaky")) continue;
+      statuses.clear();
+      if (const std::string status = baseline_status(*result); !status.empty()) statuses.insert(status);
+    }
   }
-  return true;
-}
 
-/// How many cases an entry would cover anew; 0 if it is wrong about any.
-std::size_t gain_of(Wishes& wishes, const BaselineEntry& entry) {
-  std::size_t gain = 0;
-  const bool right = all_matches(wishes, entry, [&](const Wish& wish) {
-    if (wish.statuses.contains(entry.status) && !wish.covered.contains(entry.status)) ++gain;
-    return wish.allows(entry.status);
-  });
-  return right ? gain : 0;
-}
+  /// Those that need a line, the longest names first: they spell out a width and a rounding mode, which a
+  /// glob can then cover.
+  std::vector<const Wish*> needy() const {
+    std::vector<const Wish*> wishes;
+    for (const Wish& wish : all_) {
+      if (!wish.statuses.empty()) wishes.push_back(&wish);
+    }
+    std::ranges::stable_sort(wishes, [](auto* a, auto* b) { return a->name->size() > b->name->size(); });
+    return wishes;
+  }
+
+  /// Calls `visit` with each wish that `matters` and that an entry matches, while that returns true.
+  bool all_matches(const BaselineEntry& entry, auto matters, auto visit) {
+    const std::string_view prefix = literal_prefix(entry.pattern);
+    const std::size_t compared = is_glob(entry.pattern) ? prefix.size() : std::string::npos;
+    const auto start_of = [&](const Wish& wish) { return std::string_view(*wish.name).substr(0, compared); };
+    const auto range = std::ranges::equal_range(all_, prefix, {}, start_of);
+    const Trigrams needed = trigrams_of_glob(entry.pattern);
+    const auto end = static_cast<std::size_t>(range.end() - all_.begin());
+    for (auto i = static_cast<std::size_t>(range.begin() - all_.begin()); i < end; ++i) {
+      if ((block_trigrams_[i / block] & needed) != needed) {
+        i += block - 1 - i % block;
+      } else if ((trigrams_[i] & needed) == needed && matters(all_[i]) && entry.matches(*all_[i].name) &&
+                 !visit(all_[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool is_right(const BaselineEntry& entry) {
+    return all_matches(
+        entry, [&](const Wish& wish) { return !wish.allows(entry.status); },
+        [](const Wish&) { return false; });
+  }
+
+  /// How many cases an entry would cover anew, if it is right and they are more than `to_beat`; else 0.
+  std::size_t gain_of(const BaselineEntry& entry, std::size_t to_beat) {
+    const auto [last, is_new] = last_gains_.try_emplace(entry.pattern + ' ' + entry.status, 0);
+    std::size_t& gain = last->second;
+    if (is_new ? !is_right(entry) : gain <= to_beat) return 0;
+    gain = 0;
+    all_matches(
+        entry, [&](const Wish& wish) { return wish.lacks(entry.status); },
+        [&](const Wish&) { return ++gain > 0; });
+    return gain > to_beat ? gain : 0;
+  }
+
+  void cover(const BaselineEntry& entry) {
+    all_matches(
+        entry, [&](const Wish& wish) { return wish.lacks(entry.status); },
+        [&](Wish& wish) { return wish.covered.insert(entry.status).second; });
+  }
+
+ private:
+  static constexpr std::size_t block = 32;
+
+  std::vector<Wish> all_;
+  /// Of each name, and of each block of names. They spare a glob nearly all of a large built-in's cases.
+  std::vector<Trigrams> trigrams_;
+  std::vector<Trigrams> block_trigrams_;
+  std::unordered_map<std::string, std::size_t> last_gains_;  ///< By line. A gain never grows.
+};
 
 /// Runs of letters, runs of digits, and single other characters.
 std::vector<std::string> tokens_of(std::string_view text) {
@@ -112,8 +193,8 @@ class GlobSearch {
     for (const std::string& token : tokens) {
       if (token != "*" || !wider.pattern.ends_with('*')) wider.pattern += token;
     }
-    const std::size_t gain = wider.pattern == best_.pattern ? 0 : gain_of(wishes_, wider);
-    if (gain <= gain_) return false;
+    const std::size_t gain = wider.pattern == best_.pattern ? 0 : wishes_.gain_of(wider, gain_);
+    if (gain == 0) return false;
     gain_ = gain;
     best_ = std::move(wider);
     tokens_ = std::move(tokens);
@@ -125,33 +206,6 @@ class GlobSearch {
   std::vector<std::string> tokens_;
   std::size_t gain_ = 1;
 };
-
-Wishes wishes_for(const Baseline& old, const Run& run, const std::vector<std::string>& catalog) {
-  const Expectations expectations(old);
-  Wishes wishes;
-  const auto keep_listed = [&](const std::string& name) -> Wish& {
-    Wish& wish = wishes[name];
-    for (const BaselineEntry* entry : expectations.entries_for(name)) wish.statuses.insert(entry->status);
-    return wish;
-  };
-  for (const std::string& name : catalog) keep_listed(name);
-  for (const Result& result : run.results) {
-    Wish& wish = keep_listed(result.name);
-    wish.skipped = result.status == Status::skip;
-    // One run cannot show that a flaky case has become steady.
-    if (wish.statuses.contains("flaky")) continue;
-    wish.statuses.clear();
-    if (const std::string status = baseline_status(result); !status.empty()) wish.statuses.insert(status);
-  }
-  return wishes;
-}
-
-void cover(Wishes& wishes, const BaselineEntry& entry) {
-  all_matches(wishes, entry, [&](Wish& wish) {
-    wish.covered.insert(entry.status);
-    return true;
-  });
-}
 
 bool by_pattern(const BaselineEntry& a, const BaselineEntry& b) {
   return std::tie(a.pattern, a.status) < std::tie(b.pattern, b.status);
@@ -167,7 +221,7 @@ Baseline empty_baseline(const DeviceIdentity& device) {
 }
 
 Baseline updated_baseline(Baseline old, const Run& run, const std::vector<std::string>& catalog) {
-  Wishes wishes = wishes_for(old, run, catalog);
+  Wishes wishes(old, run, catalog);
   // Only a run of everything may say that a line names no case.
   const bool whole = run.selection.empty() && run.shard.count == 1 && !run.cut_short;
   const auto stale_list = whole ? stale_entries(old, catalog) : std::vector<const BaselineEntry*>{};
@@ -176,42 +230,35 @@ Baseline updated_baseline(Baseline old, const Run& run, const std::vector<std::s
   std::vector<BaselineEntry> entries;
   std::vector<std::string> orphans;  // The comment lines above dropped entries.
   for (BaselineEntry& entry : old.entries) {
-    const bool right = !stale.contains(&entry) && all_matches(wishes, entry, [&](const Wish& wish) {
-      return wish.allows(entry.status);
-    });
-    if (right) {
-      cover(wishes, entry);
+    if (!stale.contains(&entry) && wishes.is_right(entry)) {
+      wishes.cover(entry);
       entries.push_back(entry);
       entries.back().above.insert(entries.back().above.begin(), orphans.begin(), orphans.end());
       orphans.clear();
       continue;
     }
     bool has_heir = false;
-    all_matches(wishes, entry, [&](Wish& wish) {
-      if (!wish.statuses.empty() && wish.heir_of == nullptr) wish.heir_of = &entry;
-      has_heir = has_heir || wish.heir_of == &entry;
-      return true;
-    });
+    wishes.all_matches(
+        entry, [](const Wish& wish) { return !wish.statuses.empty() && wish.heir_of == nullptr; },
+        [&](Wish& wish) {
+          wish.heir_of = &entry;
+          has_heir = true;
+          return true;
+        });
     if (!has_heir) {
       orphans.insert(orphans.end(), entry.above.begin(), entry.above.end());
       entry.above.clear();
     }
   }
 
-  // The longest names first: they spell out a width and a rounding mode, which a glob can then cover.
-  std::vector<Wishes::value_type*> needy;
-  for (auto& each : wishes) {
-    if (!each.second.statuses.empty()) needy.push_back(&each);
-  }
-  std::stable_sort(needy.begin(), needy.end(),
-                   [](auto* a, auto* b) { return a->first.size() > b->first.size(); });
+  const std::vector<const Wish*> needy = wishes.needy();
   std::map<const BaselineEntry*, std::size_t> first_heirs;
-  for (auto* each : needy) {
-    const auto& [name, wish] = *each;
+  for (const Wish* each : needy) {
+    const Wish& wish = *each;
     for (const std::string& status : wish.statuses) {
       if (wish.covered.contains(status)) continue;
-      BaselineEntry& entry = entries.emplace_back(GlobSearch(wishes, name, status).best());
-      cover(wishes, entry);
+      BaselineEntry& entry = entries.emplace_back(GlobSearch(wishes, *wish.name, status).best());
+      wishes.cover(entry);
       if (wish.heir_of == nullptr) continue;
       entry.comment = wish.heir_of->comment;
       std::size_t& first = first_heirs.try_emplace(wish.heir_of, entries.size() - 1).first->second;
@@ -225,7 +272,7 @@ Baseline updated_baseline(Baseline old, const Run& run, const std::vector<std::s
   // The heirs of a dropped line may all have been covered by other lines; its comments stay all the same.
   std::set<const BaselineEntry*> bereft;
   for (const auto* each : needy) {
-    const BaselineEntry* dropped = each->second.heir_of;
+    const BaselineEntry* dropped = each->heir_of;
     if (dropped == nullptr || first_heirs.contains(dropped) || !bereft.insert(dropped).second) continue;
     orphans.insert(orphans.end(), dropped->above.begin(), dropped->above.end());
   }

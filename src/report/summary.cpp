@@ -143,6 +143,10 @@ std::string summary(const Run& run, bool verbose) {
                    count_of(known, "known driver bug"), printable(run.baseline),
                    verbose ? "" : " (-v shows them)");
   }
+  if (const auto held = std::ranges::count(run.results, true, &Result::held_back); held > 0) {
+    text += format("Did not run {} that the baseline lists as a timeout (-a runs them)\n",
+                   count_of(static_cast<std::size_t>(held), "case"));
+  }
   return text + counts_line(run);
 }
 

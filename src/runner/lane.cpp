@@ -9,8 +9,6 @@
 namespace cruller {
 namespace {
 
-/// A wide split, since each further level may cost a whole timeout.
-constexpr std::size_t suspect_parts = 32;
 constexpr int bad_exits_searched = 16;
 /// A larger set that dies together says that the driver wears out, not that its cases are at fault.
 constexpr std::size_t largest_company = 8;
@@ -29,6 +27,14 @@ Batch recent(const Batch& history) {
   return {first, history.end()};
 }
 
+Result result_of(const Case& guilty, const Trouble& trouble) {
+  return {.name = guilty.name,
+          .status = trouble.status,
+          .seconds = trouble.seconds,
+          .message = trouble.message,
+          .output = trouble.output};
+}
+
 /// Passes on where a trial stands, but none of its results.
 class TrialObserver : public Observer {
  public:
@@ -36,6 +42,9 @@ class TrialObserver : public Observer {
   void working_on(std::size_t lane, std::span<const Case> cases, bool waiting) override {
     real_.working_on(lane, cases, waiting);
   }
+  void finished(Result&& result) override { last = std::move(result); }
+
+  Result last;
 
  private:
   Observer& real_;
@@ -44,27 +53,26 @@ class TrialObserver : public Observer {
 }  // namespace
 
 void Lane::run(Batch batch) {
+  // The exit after the pairs is checked as soon as they end, so that `--resume` need not run them again.
+  const bool exit_due = !unexited_.empty() || (!history_.empty() && needs_own_exit(history_.back()));
+  if (exit_due && !needs_own_exit(batch.front())) close();
+
   while (!batch.empty()) {
     if (!worker_) worker_ = std::make_unique<Worker>(crew_.options);
     Worker::Attempt attempt = worker_->run(batch, crew_.observer, index_);
     history_.insert(history_.end(), attempt.finished.begin(), attempt.finished.end());
     if (!attempt.trouble && !worker_->has_retired()) break;
-    if (!attempt.trouble) {
-      met_trouble_ = true;
-      worker_.reset();
-      owe_exit(std::exchange(history_, {}));
-      batch = std::move(attempt.untouched);
-      continue;
-    }
 
     met_trouble_ = true;
     worker_.reset();
     const Batch earlier = std::exchange(history_, {});
-    const bool alone = batch.size() == 1 && earlier.empty();
-    if (alone && strikes_ >= (attempt.trouble->killed ? 2 : 1)) {
-      blame(batch.front(), *attempt.trouble);
-    } else if (!rerun_suspects(attempt.suspects, attempt.suspects.size() == 1 ? strikes_ + 1 : 0)) {
-      explain(*attempt.trouble, earlier, attempt.suspects);
+    if (const std::optional<Trouble>& trouble = attempt.trouble) {
+      const bool alone = batch.size() == 1 && earlier.empty();
+      if (alone && strikes_ >= (trouble->killed ? 2 : 1)) {
+        blame(batch.front(), *trouble);
+      } else if (!rerun_suspects(attempt.suspects, attempt.suspects.size() == 1 ? strikes_ + 1 : 0)) {
+        explain(*trouble, earlier, attempt.suspects);
+      }
     }
     owe_exit(earlier);
     batch = std::move(attempt.untouched);
@@ -72,12 +80,29 @@ void Lane::run(Batch batch) {
   if (worker_ && worker_->is_bloated()) close();
 }
 
-void Lane::owe_exit(std::span<const Case> cases) {
+std::optional<Result> Lane::try_alone(const Case& each) {
+  if (!worker_) worker_ = std::make_unique<Worker>(crew_.options);
+  TrialObserver observer(crew_.observer);
+  std::optional<Trouble> trouble = worker_->run({&each, 1}, observer, index_).trouble;
+  // Packed cases are skipped by the hundred, and before they make any call.
+  if (trouble || observer.last.status != Status::skip || needs_own_exit(each)) {
+    if (!trouble && !worker_->has_retired()) trouble = worker_->stop();
+    worker_.reset();
+  }
+  crew_.observer.working_on(index_, {}, false);
+  if (trouble && trouble->killed) return std::nullopt;
+  return trouble ? result_of(each, *trouble) : observer.last;
+}
+
+/// Packed cases all make the same calls, so the exit after the others speaks for them too.
+bool Lane::needs_own_exit(const Case& each) const {
   const Settings& settings = crew_.options.settings;
-  // Packed cases all make the same calls, so the exit after the others speaks for them too.
-  std::copy_if(cases.begin(), cases.end(), std::back_inserter(unexited_), [&](const Case& each) {
-    return each.suite->batch_cost(settings) == 0 && !settings.exhaustive && !settings.unpacked;
-  });
+  return each.suite->batch_cost(settings) == 0 && !settings.exhaustive && !settings.unpacked;
+}
+
+void Lane::owe_exit(std::span<const Case> cases) {
+  std::ranges::copy_if(cases, std::back_inserter(unexited_),
+                       [this](const Case& each) { return needs_own_exit(each); });
 }
 
 /// Gives each suspect its result, and says whether the trouble came back.
@@ -91,13 +116,13 @@ bool Lane::rerun_suspects(const Batch& suspects, int strikes) {
 
 void Lane::close() {
   if (worker_) {
-    const std::optional<Trouble> trouble = std::exchange(worker_, nullptr)->stop();
-    if (trouble) settle_bad_exit(*trouble, history_);
-    history_.clear();
+    if (const auto trouble = std::exchange(worker_, nullptr)->stop()) settle_bad_exit(*trouble, history_);
   }
-  if (const Batch cases = std::exchange(unexited_, {}); !cases.empty()) {
-    if (const std::optional<Trouble> trouble = trial(cases)) settle_bad_exit(*trouble, cases);
+  if (!unexited_.empty()) {
+    if (const auto trouble = trial(unexited_)) settle_bad_exit(*trouble, unexited_);
   }
+  owe_exit(std::exchange(history_, {}));
+  crew_.observer.exit_checked(std::exchange(unexited_, {}));
   crew_.observer.working_on(index_, {}, false);
 }
 
@@ -109,7 +134,7 @@ void Lane::settle_bad_exit(const Trouble& trouble, const Batch& cases) {
       crew_.observer.incident({format("{}, even with no case run\n{}", trouble.message, trouble.output)});
     }
   } else if (trouble.killed || !pin_bad_exit(cases)) {
-    explain(trouble, {}, cases);
+    explain(trouble, {}, cases, /*at_exit=*/true);
   }
 }
 
@@ -134,7 +159,7 @@ bool Lane::pin_bad_exit(std::span<const Case> cases) {
 }
 
 /// For trouble that no case shows alone: looks for the smallest company that does.
-void Lane::explain(const Trouble& trouble, const Batch& earlier, const Batch& suspects) {
+void Lane::explain(const Trouble& trouble, const Batch& earlier, const Batch& suspects, bool at_exit) {
   Batch company;
   if (!trouble.killed) {
     Batch all = recent(earlier);
@@ -149,12 +174,14 @@ void Lane::explain(const Trouble& trouble, const Batch& earlier, const Batch& su
   const bool small = !company.empty() && company.size() <= largest_company;
   const std::optional<Trouble> confirmed = small && trial(company) ? trial(company) : std::nullopt;
   if (!confirmed) {
+    // No case is under way at an exit, so a flaky one among all that the worker ran is no excuse.
     crew_.observer.incident(
-        {format("{}; it was at {}, and {}\n{}", trouble.message, describe_cases(suspects),
+        {format("{}; it was {} {}, and {}\n{}", trouble.message, at_exit ? "past" : "at",
+                describe_cases(suspects),
                 company.size() > largest_company ? format("does so again only after {} cases", company.size())
                                                  : "did not do so again",
                 trouble.output),
-         names_of(suspects)});
+         at_exit && suspects.size() > 1 ? std::vector<std::string>{} : names_of(suspects)});
     return;
   }
   // A case that ran earlier left the damage, and the one under way only came upon it.
@@ -188,15 +215,11 @@ std::optional<Trouble> Lane::trial(std::span<const Case> cases) {
 }
 
 void Lane::blame(const Case& guilty, const Trouble& trouble, std::vector<std::string> company) {
-  const std::string remark =
-      company.empty() ? ""
-                      : format("\nIt does so only when these run in one worker: {}", join(company, ", "));
-  crew_.observer.finished({.name = guilty.name,
-                           .status = trouble.status,
-                           .seconds = trouble.seconds,
-                           .message = trouble.message + remark,
-                           .output = trouble.output,
-                           .fails_with = std::move(company)});
+  Result result = result_of(guilty, trouble);
+  if (!company.empty())
+    result.message += format("\nIt does so only when these run in one worker: {}", join(company, ", "));
+  result.fails_with = std::move(company);
+  crew_.observer.finished(std::move(result));
 }
 
 }  // namespace cruller

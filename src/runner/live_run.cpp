@@ -11,14 +11,13 @@
 #include "runner/catalog.hpp"
 #include "runner/interrupt.hpp"
 #include "runner/lane.hpp"
+#include "runner/listed_trouble.hpp"
 #include "runner/reports.hpp"
 #include "runner/run_record.hpp"
 #include "runner/supervisor.hpp"
 
 namespace cruller {
 namespace {
-
-constexpr std::size_t resumed_suspect_parts = 32;
 
 /// Takes from a stored run whatever the command line does not repeat, and refuses what it contradicts.
 void adopt_stored_options(Options& options, const Run& stored) {
@@ -48,7 +47,8 @@ void settle_suspects(const UnderWay& under_way, RunRecord& record, const Options
   Batch survivors;
   for (const Case& each : record.cases()) {
     const Result* result = record.result_of(each.name);
-    if (result != nullptr && result->status <= Status::fail) survivors.push_back(each);
+    if (result != nullptr && result->status <= Status::fail && !result->held_back && !result->exit_checked)
+      survivors.push_back(each);
     if (result == nullptr && names.contains(each.name)) suspects.push_back(each);
   }
   if (under_way.suspected && under_way.names.size() == 1 && suspects.size() == 1) {
@@ -62,7 +62,7 @@ void settle_suspects(const UnderWay& under_way, RunRecord& record, const Options
   Crew crew{options, record};
   Lane lane(crew, 0);
   for (const Batch& batch : make_batches(suspects, options.settings)) {
-    for (Batch& part : split_evenly(batch, resumed_suspect_parts)) lane.run(std::move(part));
+    for (Batch& part : split_evenly(batch, suspect_parts)) lane.run(std::move(part));
   }
   // With no suspect left, it was this very step that was cut short.
   if (!under_way.suspected || !suspects.empty()) lane.owe_exit(survivors);
@@ -91,7 +91,7 @@ void find_flakes(RunRecord& record, const Options& options) {
 }
 
 Run describe_run(Run run, const Options& options, const DeviceIdentity& device, std::size_t selected) {
-  if (!options.resume.empty() && (run.device.name != device.name || run.device.driver != device.driver)) {
+  if (!options.resume.empty() && !run.device.is_same(device)) {
     throw SetupError(format("{} was run on {}, not on {}", options.resume, describe_device(run.device),
                             describe_device(device)));
   }
@@ -126,6 +126,7 @@ LiveRun run_live(Options& options) {
   if (!options.resume.empty()) {
     stored = load_run(options.resume, &under_way);
     adopt_stored_options(options, stored);
+    std::erase_if(stored.results, [](const Result& result) { return result.held_back; });
   }
   const bool resumes = stored.cut_short;
   // The driver loads while the cases are listed.
@@ -145,7 +146,9 @@ LiveRun run_live(Options& options) {
   RunRecord record(std::move(start), under_way, std::move(cases), expectations, options);
 
   live.go_on([&] {
+    hold_back_hangs(expectations, record, options);
     if (resumes) settle_suspects(under_way, record, options);
+    confirm_listed_trouble(expectations, record, options, first_worker);
     for (Batch& batch : batches)
       std::erase_if(batch, [&](const Case& each) { return record.result_of(each.name) != nullptr; });
     std::erase_if(batches, [](const Batch& batch) { return batch.empty(); });

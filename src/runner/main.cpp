@@ -58,12 +58,7 @@ int merge_files(const Options& options) {
   print(format("{} on {}, seed {}\n", count_of(run.results.size(), "result"), describe_device(run.device),
                run.seed));
   const std::vector<Case> catalog = catalog_for(options);
-  if (!options.baseline.empty()) {
-    const Baseline baseline = choose_baseline(options, run, catalog);
-    const Expectations expectations(baseline);
-    for (Result& result : run.results) expectations.judge(result);
-    for (Incident& incident : run.incidents) expectations.judge(incident);
-  }
+  if (!options.baseline.empty()) Expectations(choose_baseline(options, run, catalog)).judge(run);
   return conclude(run, options, catalog);
 }
 

@@ -107,9 +107,9 @@ class OptionTable {
     texts("-c,--casename", "FILTER", options_.selection.filters, "The same as a FILTER");
     texts("--exclude", "FILTER", options_.selection.excluded, "Leave cases out");
     issues_flag("-a,--all", KnownIssues::with,
-                "Also the cases left out by default, such as those with a known issue");
+                "Also the cases left out by default: known issues, and the baseline's timeouts");
     issues_flag("-n,--allnoissue", KnownIssues::without, "Without them (the default)");
-    issues_flag("-i,--issues", KnownIssues::only, "Only them");
+    issues_flag("-i,--issues", KnownIssues::only, "Only the known issues");
     if (tests())
       text("--piglit", "PATH", options_.piglit, "Run a piglit program test, or a folder of them, instead");
     parsed("--shard", "K/N", "Run part K of N, counting from 1",

@@ -130,7 +130,7 @@ class Reproduction {
     Evidence evidence(result.name);
     Worker worker(options_);
     for (const Batch& batch : make_batches(company, options_.settings)) {
-      if (worker.run(batch, evidence, 0).trouble) break;
+      if (worker.run(batch, evidence, 0).trouble || worker.has_retired()) break;
     }
     return evidence;
   }

@@ -19,12 +19,11 @@ RunRecord::RunRecord(Run start, const UnderWay& under_way, std::vector<Case> cas
                      const Expectations& expectations, const Options& options)
     : run_(std::move(start)), cases_(std::move(cases)), results_(cases_.size()), expectations_(expectations) {
   for (const Case& each : cases_) positions_.emplace(each.name, positions_.size());
-  for (Result& result : run_.results) {
+  for (const Result& result : run_.results) {
     if (!positions_.contains(result.name))
       throw SetupError("the stored run has " + result.name + ", which this runner would not run");
-    expectations_.judge(result);
   }
-  for (Incident& each : run_.incidents) expectations_.judge(each);
+  expectations_.judge(run_);
   run_.cut_short = true;
   if (!options.json.empty() && !is_stream(options.json)) journal_.emplace(options.json, run_, under_way);
   for (Result& result : std::exchange(run_.results, {}))
@@ -89,6 +88,15 @@ void RunRecord::finished(Result&& result) {
   results_[position] = std::move(result);
   if (journal_) journal_->add(*results_[position]);
   progress_->finished(cases_[position], *results_[position], first);
+}
+
+void RunRecord::exit_checked(std::span<const Case> cases) {
+  const std::scoped_lock lock(mutex_);
+  for (const Case& each : cases) {
+    Result& result = results_[positions_.at(each.name)].value();
+    result.exit_checked = true;
+    if (journal_) journal_->add(result);
+  }
 }
 
 void RunRecord::incident(Incident&& incident) {

@@ -24,6 +24,7 @@ class RunRecord : public Observer {
   void working_on(std::size_t lane, std::span<const Case> cases, bool waiting) override;
   void advanced(std::size_t lane, double fraction) override;
   void finished(Result&& result) override;
+  void exit_checked(std::span<const Case> cases) override;
   void incident(Incident&& incident) override;
 
   /// Whether what runs from now on is suspected of having cut the run short before.

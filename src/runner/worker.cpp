@@ -48,7 +48,10 @@ class BatchState {
     return cases;
   }
 
-  void finish(std::size_t position) { finished_.at(position) = true; }
+  const Case& finish(std::size_t position) {
+    finished_.at(position) = true;
+    return batch_[position];
+  }
 
   Worker::Attempt attempt(std::optional<Trouble> trouble) const {
     Worker::Attempt attempt{std::move(trouble)};
@@ -145,7 +148,7 @@ Worker::Attempt Worker::run(std::span<const Case> batch, Observer& observer, std
             return give_up({Status::fail, "Oclgrind reports: " + output.alarm, output.text});
           Result result = result_from_json(std::string_view(text).substr(text.find(' ')));
           result.output = std::move(output.text);
-          state.finish(std::stoul(text));
+          result.name = state.finish(std::stoul(text)).name;  // JSON mends a name that is no UTF-8.
           observer.finished(std::move(result));
           break;
         }

@@ -22,6 +22,8 @@ class Observer {
   virtual void advanced(std::size_t /*lane*/, double /*fraction*/) {}
   /// A second result for a case replaces the first.
   virtual void finished(Result&& /*result*/) {}
+  /// Whatever was to be learnt from a worker's exit after these cases has been reported.
+  virtual void exit_checked(std::span<const Case> /*cases*/) {}
   virtual void offered(const std::string& /*name*/, const std::string& /*c_program*/) {}
   virtual void building(const std::string& /*options*/, const std::string& /*source*/) {}
   virtual void incident(Incident&& /*incident*/) {}

@@ -1,11 +1,13 @@
 // A suite that packs its cases and builds nothing, so that the supervisor's tests are quick.
 // PROBE_CRASH names cases that crash the worker when all of them share a pack; PROBE_FAIL those that fail.
+// PROBE_LOG names a file that gets a line for each pack.
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 #include "base/text.hpp"
 #include "cl/context.hpp"
-#include "core/suite.hpp"
+#include "core/batches.hpp"
 
 namespace cruller {
 namespace {
@@ -32,6 +34,8 @@ class PackedProbes : public Suite {
       const auto pack = batch.first(std::min<std::size_t>(batch.size(), 5));
       batch = batch.subspan(pack.size());
       environment.recorder.begin(pack);
+      if (const char* log = std::getenv("PROBE_LOG"))
+        std::ofstream(log, std::ios::app) << join(names_of(pack), " ") << '\n';
       environment.context.finish();
       const auto in_pack = [&](const std::string& name) {
         return std::any_of(pack.begin(), pack.end(), [&](const Case& each) { return each.name == name; });

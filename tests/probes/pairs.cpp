@@ -64,6 +64,7 @@ const std::vector<std::pair<const char*, void (*)()>> probes{
        OCL_CALL(clEnqueueMarkerWithWaitList, queue, 1, &event, nullptr);
      }},
     {"pass_nan_matches_nan", [] { OCL_ASSERT_ULP(std::vector<float>{NAN}, std::vector<double>{-NAN}, 0); }},
+    {"pass_named_in_latin1_\xe9", [] {}},
     {"skip_extension", [] { OCL_REQUIRE("cl_no_such_extension"); }},
     {"fail_assertion", [] { OCL_ASSERT(1 + 1 == 3); }},
     {"fail_api_error", [] { OCL_CREATE_BUFFER(buf[0], 0, 0, nullptr); }},

@@ -74,6 +74,15 @@ TEST(Baseline, ARewriteKeepsOtherLinesAndComments) {
             "# Title\ndriver: 1\n\n# On b\n# On sin\nmath/sin/* fail  # lanes\n# End\n");
 }
 
+TEST(Baseline, ARewriteKeepsTheLineOfAHangThatWasHeldBack) {
+  cruller::Run run = run_of("math/sin/*", "none");
+  for (Result& result : run.results) {
+    if (result.name == "math/sin/double")
+      result = {.name = result.name, .status = Status::skip, .held_back = true};
+  }
+  EXPECT_EQ(rewritten("math/sin/* timeout\n", run), "math/sin/double timeout\n");
+}
+
 TEST(Baseline, ARewriteSaysExactlyWhatRanAndKeepsTheRest) {
   Random random(1);
   Baseline baseline;

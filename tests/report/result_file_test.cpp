@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "core/batches.hpp"
 #include "core/names.hpp"
+#include "core/shrink.hpp"
 #include "cruller/random.hpp"
 #include "report/journal.hpp"
 #include "support/command.hpp"
@@ -81,6 +83,23 @@ TEST(Names, AFamilyDropsWidthAndRoundingOnlyWhereTheyAreSpelled) {
   EXPECT_EQ(family_of("memory/vstore_half4_rtz/float4_global"), "memory/vstore_half");
   EXPECT_EQ(family_of("math/exp2/float4"), "math/exp2");
   EXPECT_EQ(family_of("compiler_int2float"), "compiler_int2float");
+}
+
+TEST(Shrink, FindsTheLeastFailingSetWithinItsLimits) {
+  std::vector<int> all(40);
+  std::iota(all.begin(), all.end(), 0);
+  int trials = 0;
+  const auto fails = [&](const std::vector<int>& some) {
+    ++trials;
+    return std::ranges::count(some, 3) + std::ranges::count(some, 29) == 2;
+  };
+  const auto any = [](int) { return true; };
+  EXPECT_THAT(shrink(
+                  all, {.trials = 100}, [](int item) { return item != 7; }, fails),
+              ::testing::ElementsAre(3, 7, 29));
+  trials = 0;
+  EXPECT_GT(shrink(all, {.trials = 5}, any, fails).size(), 2U);
+  EXPECT_EQ(trials, 5);
 }
 
 TEST(Shards, TakeEveryBatchOnceAndAnEvenLoad) {

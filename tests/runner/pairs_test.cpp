@@ -11,6 +11,7 @@ namespace {
 TEST(Pairs, SoundOnesPassInOneWorker) {
   const Outcome outcome = probe_run({"-j1", "pass_*", "skip_*"});
   EXPECT_EQ(outcome.code, 0) << outcome.out;
+  EXPECT_EQ(outcome["pass_named_in_latin1_\uFFFD"].status, Status::pass);
   EXPECT_THAT(outcome.with(Status::skip), ElementsAre("skip_extension"));
   EXPECT_EQ(outcome["skip_extension"].message, "needs cl_no_such_extension");
   EXPECT_LT(outcome["pass_floods"].output.size(), 20000U);

@@ -107,6 +107,56 @@ TEST(Supervisor, AFailureThatComesAndGoesIsFlakyAndFailsUnlessListed) {
   EXPECT_EQ(run_with("pass_fill flaky\n", "second").code, 0);
 }
 
+TEST(Supervisor, AFlakyCaseDoesNotExcuseTroubleAtTheExitAfterOthers) {
+  const Scratch scratch;
+  const Outcome outcome =
+      probe_run({"-j1", "packed/*", "--baseline", scratch.write("known.txt", "packed/first/int3 flaky\n")},
+                planted(format("crash at=clReleaseContext once=\"{}\"", scratch.path("once"))));
+  EXPECT_EQ(outcome.run.incidents.size(), 1U);
+  EXPECT_EQ(outcome.code, 1);
+}
+
+TEST(ListedTrouble, AHangIsNotLaunchedUnlessAskedFor) {
+  const Scratch scratch;
+  const std::string known = scratch.write("known.txt", "pass_fill timeout\n");
+  const auto run_with = [&](Words arguments) {
+    arguments.insert(arguments.end(), {"--timeout=1", "--baseline", known, "pass_prints"});
+    return probe_run(arguments, planted("hang at=clBuildProgram"));
+  };
+  const Outcome spared = run_with({"pass_fil?", "--write-baseline", known});
+  EXPECT_EQ(spared.code, 0);
+  EXPECT_THAT(spared.with(Status::skip), ElementsAre("pass_fill"));
+  EXPECT_THAT(spared.out, HasSubstr("Did not run 1 case"));
+  EXPECT_EQ(read_text(known), "pass_fill timeout\n");
+  for (const Words& asking : {Words{"pass_fill"}, {"pass_fil?", "-a"}, {"pass_fil?", "--strict-baseline"}}) {
+    const Outcome outcome = run_with(asking);
+    EXPECT_EQ(outcome.code, 0);
+    EXPECT_THAT(outcome.with(Status::timeout), ElementsAre("pass_fill"));
+  }
+}
+
+TEST(ListedTrouble, ACrashRunsOnceAndAlone) {
+  const Scratch scratch;
+  const Outcome outcome =
+      probe_run({"-j1", "packed/*", "--baseline", scratch.write("known.txt", "packed/second/int7 crash\n")},
+                {"PROBE_CRASH=packed/second/int7", "PROBE_LOG=" + scratch.path("log")});
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome.with(Status::crash), ElementsAre("packed/second/int7"));
+  const std::string log = read_text(scratch.path("log"));
+  EXPECT_THAT(log, ::testing::StartsWith("packed/second/int7\n"));
+  EXPECT_EQ(split(log).size(), 60U);
+}
+
+TEST(ListedTrouble, ACrashThatNeedsCompanyStillGetsIt) {
+  const Scratch scratch;
+  const Outcome outcome =
+      probe_run({"packed/*", "--baseline", scratch.write("known.txt", "packed/second/int6 crash\n")},
+                {"PROBE_CRASH=packed/second/int6 packed/second/int9"});
+  EXPECT_TRUE(outcome["packed/second/int6"].known);
+  EXPECT_EQ(outcome["packed/second/int9"].status, Status::crash);
+  EXPECT_EQ(outcome.code, 1);
+}
+
 TEST(Supervisor, ABrokenContextFailsOnlyTheTestThatBrokeIt) {
   const Outcome outcome = probe_run(
       {"-j1", "pass_fill", "packed/first/*"},
@@ -155,6 +205,30 @@ TEST(Resume, GoesOnAfterAKillAndKeepsEarlierResults) {
   EXPECT_EQ(whole.run.seed, 5U);
   EXPECT_THAT(whole.with(Status::fail), ElementsAre("fail_assertion"));
   EXPECT_EQ(whole.with(Status::pass).size(), 60U);
+}
+
+TEST(Resume, RunsAPairAgainOnlyIfNoWorkerHasExitedAfterIt) {
+  const Scratch scratch;
+  const std::string json = scratch.path("r.json");
+  probe_command({"-j1", "--json", json, "pass_fill", "packed/*"},
+                planted("kill-supervisor at=clFinish skip=9"));
+  ASSERT_TRUE(load_run(json).cut_short);
+  EXPECT_EQ(probe_command({"--resume", json}, planted("crash kernel=probe_fill")).code, 0);
+
+  probe_command({"-j1", "--json", json, "pass_fill", "pass_other_options"},
+                planted("kill-supervisor skip=1"));
+  EXPECT_EQ(probe_command({"--resume", json}, planted("crash when=exit")).code, 1);
+  EXPECT_EQ(Outcome{.run = load_run(json)}["pass_fill"].status, Status::crash);
+}
+
+TEST(Resume, DoesNotLaunchAListedHang) {
+  const Scratch scratch;
+  const std::string json = scratch.path("r.json");
+  probe_command({"-j1", "--json", json, "--baseline", scratch.write("known.txt", "crash_abort timeout\n"),
+                 "crash_abor?", "pass_fill"},
+                planted("kill-supervisor"));
+  EXPECT_EQ(probe_command({"--resume", json}).code, 0);
+  EXPECT_TRUE(Outcome{.run = load_run(json)}["crash_abort"].held_back);
 }
 
 TEST(Resume, DoesNotLoopOnTheCaseThatBringsTheMachineDown) {
