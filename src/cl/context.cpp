@@ -23,6 +23,14 @@ std::string describe_sizes(std::span<const std::size_t> sizes) {
   return sizes.empty() ? "of the driver's choice" : join(numbers, "x");
 }
 
+std::string describe_kernels(cl_program program) try {
+  const auto names =
+      split(query_text(clGetProgramInfo, program, cl_program_info{CL_PROGRAM_KERNEL_NAMES}), ";");
+  return names.empty() ? "the program has no kernel" : "the program has only " + join(names, ", ");
+} catch (const ClError&) {
+  return {};  // Intel's runtime refuses the query if there is none.
+}
+
 Program built(const Context& context, Program program, const std::string& options) {
   const cl_int status =
       clBuildProgram(program.get(), 1, &context.device().id, options.c_str(), nullptr, nullptr);
@@ -93,8 +101,10 @@ cl_program Context::cached_program(const std::string& file, const std::string& o
 Kernel Context::create_kernel(cl_program program, const std::string& name) const {
   cl_int status = CL_SUCCESS;
   Kernel kernel(clCreateKernel(program, name.c_str(), &status));
-  if (status != CL_SUCCESS) throw ClError(format("clCreateKernel(\"{}\")", name), status, build_log(program));
-  return kernel;
+  if (status == CL_SUCCESS) return kernel;
+  std::string detail = build_log(program);
+  if (status == CL_INVALID_KERNEL_NAME) detail = trim(describe_kernels(program) + '\n' + detail);
+  throw ClError(format("clCreateKernel(\"{}\")", name), status, detail);
 }
 
 std::size_t Context::largest_group(cl_kernel kernel) const {

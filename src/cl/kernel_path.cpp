@@ -56,6 +56,17 @@ bool ends_in_comment(std::string_view line, bool in_comment) {
   return in_comment;
 }
 
+/// With every line ending in LF, since compilers take a lone CR for a line's end too.
+std::string read_source(const fs::path& file) {
+  std::string text = replace_all(replace_all(read_text(file, source_limit), "\r\n", "\n"), "\r", "\n");
+  // The driver would take it for the end of the source.
+  if (const auto zero = std::find(text.begin(), text.end(), '\0'); zero != text.end()) {
+    throw Failure(format("{}:{}: a zero byte; save the file as UTF-8", file.string(),
+                         1 + std::count(text.begin(), zero, '\n')));
+  }
+  return text;
+}
+
 class IncludeExpander {
  public:
   explicit IncludeExpander(const std::vector<std::string>& folders) : folders_(folders) {}
@@ -63,7 +74,7 @@ class IncludeExpander {
   void append(const fs::path& file) {
     // A file that includes itself, however indirectly, can only be doing so under a guard.
     if (!open_.insert(file).second) return;
-    const std::string content = read_text(file, source_limit);
+    const std::string content = read_source(file);
     // `#pragma once` means nothing in expanded text, so it becomes a guard.
     bool guarded = false;
     bool in_comment = false;

@@ -180,7 +180,7 @@ class Batch {
 }  // namespace
 
 FileKind kind_of(const std::string& path) {
-  return path.ends_with(".cl") ? FileKind::cl : FileKind::program_test;
+  return lowercase(path).ends_with(".cl") ? FileKind::cl : FileKind::program_test;
 }
 
 Document read_document(const std::string& path) {

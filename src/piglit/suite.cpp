@@ -14,7 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_program_test(const fs::path& file) {
-  return file.extension() == ".cl" || file.extension() == ".program_test";
+  const std::string extension = lowercase(file.extension().string());
+  return extension == ".cl" || extension == ".program_test";
 }
 
 std::vector<fs::path> find_files(const fs::path& root) try {

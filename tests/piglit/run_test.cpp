@@ -29,7 +29,7 @@ TEST(PiglitRun, EveryKindOfArgumentWorksAlsoAsWindowsSavesIt) {
   scratch.write("clean.program_test", clean);
   scratch.write("prüfung/saved.program_test", "\xef\xbb\xbf" + replace_all(clean, "\n", "\r\n\r\n"));
   scratch.write(
-      "prüfung/rotate.cl",
+      "prüfung/ROTATE.CL",
       "\xef\xbb\xbf" + replace_all(read_text(source_path("examples/piglit/rotate.cl")), "\n", "\r\n"));
   const Outcome outcome = utest_run({"-j1", "--piglit", scratch.folder()});
   EXPECT_EQ(outcome.with(Status::pass).size(), 7) << outcome.out;
@@ -64,6 +64,25 @@ TEST(PiglitRun, AHeaderIsReadOnceWhateverFollowsItsPragma) {
   scratch.write("one.h", "#pragma once  // The usual guard.\nenum { ONE = 1 };\n");
   scratch.write("twice.cl", storing(1, "#include \"one.h\"\n#include \"one.h\"\n" + store("*out = ONE")));
   EXPECT_EQ(utest_run({"--piglit", scratch.folder()})["piglit/twice/k"].status, Status::pass);
+}
+
+TEST(PiglitRun, ASourceIsReadWholeOrItsFaultIsNamed) {
+  const Scratch scratch;
+  const auto add = [&](const std::string& name, const std::string& source) {
+    scratch.write(name + ".txt", source);
+    scratch.write(name + ".program_test",
+                  format("[config]\nkernel_name: k\nprogram_source_file: {}.txt\n", name));
+  };
+  scratch.write("k.h", store(""));
+  add("returns", "// Lines end in CR.\r#include \"k.h\"\r");
+  add("zero", store("") + '\n' + '\0' + "nonsense");
+  add("empty", "");
+  add("misnamed", "kernel void other() {}");
+  const Outcome outcome = utest_run({"-j1", "--piglit", scratch.folder()});
+  EXPECT_THAT(outcome.with(Status::pass), ElementsAre("piglit/returns/build"));
+  EXPECT_THAT(outcome["piglit/zero/build"].message, HasSubstr("zero.txt:2: a zero byte"));
+  EXPECT_THAT(outcome["piglit/empty/build"].message, HasSubstr("the program has no kernel"));
+  EXPECT_THAT(outcome["piglit/misnamed/build"].message, HasSubstr("the program has only other"));
 }
 
 TEST(PiglitRun, ABadFileCostsOnlyItself) {
