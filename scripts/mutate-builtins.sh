@@ -14,7 +14,7 @@ trap 'rm -rf "$scratch"' EXIT
 pools=(
   '^convert/convert_([a-z0-9]+_sat|float|double)'
   '^integer/(abs|add_sat|sub_sat|r?hadd|max|min|clz|popcount|rotate|mul_hi|mad_sat|upsample)'
-  '^operator/(bitwise|shift|logical|equal|not_equal|less|greater|conditional|(add|subtract|multiply|divide)/(float|double))'
+  '^operator/(bitwise|shift_(left|right)/|logical|equal|not_equal|less|greater|conditional|(add|subtract|multiply|divide)/(float|double))'
   '^(relational/(is|signbit|select|bitselect)|common/(degrees|radians|sign))'
   '^math/(a?(sin|cos|tan)2?h?|cbrt|ceil|copysign|erfc?|exp[0-9m]*|fabs|fdim|floor|fma|fmax|fmin|hypot|i?logb|ldexp|log[0-9p]*|m..mag|nextafter|pow[nr]?|rint|rootn|round|r?sqrt|tgamma|trunc)/'
 )

@@ -47,6 +47,12 @@ $function($arguments)
 $function($a)
 //@ infix
 ($a) $function ($b)
+//@ assignment
+$a; r $function $b
+//@ prefix_step
+(*p = $a, $function*p)
+//@ postfix_step
+(*p = $a, (*p)$function)
 //@ conditional
 ($a) ? ($b) : ($c)
 //@ cast
