@@ -98,8 +98,10 @@ Answer<Real> normalize(const Call& call, const Real* v) {
 Answer<Real> fast_normalize(const Call& call, const Real* v) {
   Answer<Real> answer = normalize(call, v);
   answer.defined = fast_length(call, v).defined;
-  // A flushing device may take for zero a lane whose square is denormal.
   const Real own = v[call.lane];
+  // Unlike `normalize` it has no edge results, so the sign of a zero is within its bound.
+  if (own == 0) answer.other = -own;
+  // A flushing device may take for zero a lane whose square is denormal.
   if (call.flushes && is_subnormal(format_of(call.type), own * own)) answer.other = 0;
   return answer;
 }
