@@ -15,8 +15,11 @@ void require_image(const Context& context, cl_mem_flags flags, cl_mem_object_typ
                                    [type](const Shape& each) { return each.id == type; });
   if (wanted == nullptr || shape == all_shapes.end()) return;
 
-  const bool writes_3d = type == CL_MEM_OBJECT_IMAGE3D && (flags & CL_MEM_READ_ONLY) == 0;
-  if (is_always_required(*wanted) && !writes_3d) return;
+  // Writing to 3D images is optional, and on the embedded profile so are 3D images and every order but RGBA.
+  const bool is_3d = type == CL_MEM_OBJECT_IMAGE3D;
+  const bool is_optional = context.device().embedded ? is_3d || id.image_channel_order != CL_RGBA
+                                                     : is_3d && (flags & CL_MEM_READ_ONLY) == 0;
+  if (is_always_required(*wanted) && !is_optional) return;
   const cl_mem_flags access = flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
   for (const cl_image_format& listed :
        listed_formats(context, access != 0 ? access : CL_MEM_READ_WRITE, *shape)) {

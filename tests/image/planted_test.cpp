@@ -89,6 +89,23 @@ replace "get_image_depth(image)" "get_image_height(image)"
   expect_verdicts(planted(faults), {fence, depth}, {width});
 }
 
+TEST(ImageCases, JudgeChannelQueriesByTheKernelsOwnConstants) {
+  const std::string order = "image/get_image_channel_order/image2d";
+  const std::string type = "image/get_image_channel_data_type/image2d";
+  expect_verdicts(planted(R"fault(replace "CLK_BGRA," "CLK_BGRA - 64,")fault"), {order}, {type});
+  // A driver may number them in its own way.
+  expect_verdicts(planted(R"faults(
+replace "CLK_FLOAT}" "7}"
+replace "get_image_channel_data_type(image)" "get_image_channel_data_type(image) == CLK_FLOAT ? 7 : get_image_channel_data_type(image)"
+)faults"),
+                  {}, {order, type});
+}
+
+TEST(ImageCases, AlignTheHostMemoryOfABufferImage) {
+  expect_verdicts(image_fault("needs_alignment"), {},
+                  {"image/clCreateImage/image1d_buffer_RGBA_UNORM_INT8_host_ptr"});
+}
+
 TEST(ImageCases, BlameACrashOnItsKernelAlone) {
   const Outcome outcome = utest_run({width, depth}, planted("abort kernel=get_image_depth"));
   EXPECT_EQ(outcome[depth].status, Status::crash);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <string_view>
@@ -35,6 +36,19 @@ void plant(std::string_view fault, cl_icd_dispatch& calls) {
   } else if (fault == "height") {
     calls.clGetImageInfo = [](auto image, cl_image_info name, auto... rest) {
       return real->clGetImageInfo(image, name == CL_IMAGE_HEIGHT ? CL_IMAGE_WIDTH : name, rest...);
+    };
+  } else if (fault == "needs_alignment") {
+    // No fault: a device may want the memory behind an image to be aligned.
+    calls.clGetDeviceInfo = [](auto device, cl_device_info name, size_t size, void* value, auto written) {
+      const cl_int status = real->clGetDeviceInfo(device, name, size, value, written);
+      if (name == CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT && value != nullptr)
+        *static_cast<cl_uint*>(value) = 256;
+      return status;
+    };
+    calls.clCreateBuffer = [](auto context, cl_mem_flags flags, size_t size, void* host, auto status) {
+      const bool refused =
+          (flags & CL_MEM_USE_HOST_PTR) != 0 && reinterpret_cast<std::uintptr_t>(host) % 1024 != 0;
+      return real->clCreateBuffer(context, flags, refused ? 0 : size, host, status);
     };
   } else if (fault == "create_pitch") {
     calls.clCreateImage = [](auto context, auto flags, auto format, const cl_image_desc* asked,

@@ -108,8 +108,11 @@ class HostCalls {
     scatter(content_, memory.start(), memory.strides);
     const std::string host = format("data{} + {}", replay_.add_memory(memory.bytes), memory.offset);
     if (shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-      replay_.say(format("desc0.buffer = clCreateBuffer(context, {}, sizeof data0, {}, &status);",
-                         host_flags(), host));
+      replay_.say(format("char* room = malloc(sizeof data0 + {});", buffer_alignment()));
+      replay_.say(format("void* aligned = memcpy(room + -(size_t)room % {}, {}, sizeof data0);",
+                         buffer_alignment(), host));
+      replay_.say(format("desc0.buffer = clCreateBuffer(context, {}, sizeof data0, aligned, &status);",
+                         host_flags()));
       replay_.say("arg0 = clCreateImage(context, 0, &format0, &desc0, NULL, &status);");
     } else {
       replay_.say(format("desc0.image_row_pitch = {};", host_pitches_.row));
@@ -172,11 +175,22 @@ class HostCalls {
     return access_ | (plan_.variant == Variant::host_ptr ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
   }
 
+  /// What the host memory of a buffer behind an image must be aligned to, in bytes.
+  std::size_t buffer_alignment() const {
+    const Device& device = context_.device();
+    const cl_uint pixels = device.version >= 200 || device.has("cl_khr_image2d_from_buffer")
+                               ? query<cl_uint>(clGetDeviceInfo, device.id,
+                                                cl_device_info{CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT})
+                               : 0;
+    return std::bit_ceil(std::max(pixels, 1U) * content_.format->pixel_size);
+  }
+
   void create_in_host_memory(const Pitches& pitches) {
     image_ = {};
     context_.finish();
     host_pitches_ = shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER ? Pitches{} : pitches;
     Linear& memory = host_memory_.emplace(content_, host_pitches_, random_);
+    if (shape_.id == CL_MEM_OBJECT_IMAGE1D_BUFFER) memory.align(buffer_alignment());
     scatter(content_, memory.start(), memory.strides);
     cl_image_desc descriptor = descriptor_of(shape_, content_.extent);
     descriptor.image_row_pitch = host_pitches_.row;

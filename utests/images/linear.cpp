@@ -1,6 +1,7 @@
 #include "linear.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 
 namespace cruller::image {
@@ -55,6 +56,11 @@ Linear::Linear(const HostImage& part, const Pitches& pitches, Random& random)
   // Ample, so that a driver that mistakes a pitch is caught instead of wrecking the heap.
   bytes.resize(offset + offset_of(part.extent, strides) + std::max(pitches.row, pitches.slice));
   random.fill(bytes.data(), bytes.size());
+}
+
+void Linear::align(std::size_t alignment) {
+  bytes.resize(bytes.size() + alignment);
+  offset += -reinterpret_cast<std::uintptr_t>(start()) % alignment;
 }
 
 }  // namespace cruller::image

@@ -34,6 +34,8 @@ struct Linear {
   Linear(const HostImage& part, const Pitches& pitches, Random& random);
 
   unsigned char* start() { return &bytes[offset]; }
+  /// Moves the start to an address that is a multiple of `alignment`.
+  void align(std::size_t alignment);
 
   Extent strides;
   std::size_t offset;

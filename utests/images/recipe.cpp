@@ -8,6 +8,17 @@
 namespace cruller::image {
 namespace {
 
+// In the order of the host's constants, from `CL_R` and from `CL_SNORM_INT8` on.
+constexpr const char* order_constants =
+    "CLK_R, CLK_A, CLK_RG, CLK_RA, CLK_RGB, CLK_RGBA, CLK_BGRA, CLK_ARGB, CLK_INTENSITY, CLK_LUMINANCE, "
+    "CLK_Rx, "
+    "CLK_RGx, CLK_RGBx";
+constexpr const char* type_constants =
+    "CLK_SNORM_INT8, CLK_SNORM_INT16, CLK_UNORM_INT8, CLK_UNORM_INT16, CLK_UNORM_SHORT_565, "
+    "CLK_UNORM_SHORT_555, "
+    "CLK_UNORM_INT_101010, CLK_SIGNED_INT8, CLK_SIGNED_INT16, CLK_SIGNED_INT32, CLK_UNSIGNED_INT8, "
+    "CLK_UNSIGNED_INT16, CLK_UNSIGNED_INT32, CLK_HALF_FLOAT, CLK_FLOAT";
+
 std::string vector_type(Scalar element, std::size_t width) {
   return std::string(name_of(element)) + (width == 1 ? "" : std::to_string(width));
 }
@@ -30,6 +41,8 @@ std::string template_of(const Plan& plan) {
     case Call::sample: return "sample";
     case Call::write: return "write";
     case Call::fence: return "fence";
+    case Call::channel_order:
+    case Call::channel_data_type: return "query_channel";
     default: return "query";
   }
 }
@@ -120,7 +133,8 @@ std::string Kernels::definition(const Recipe& recipe) {
       {"$QUERY", std::string(plan.function())},
       {"$ANSWER", vector_type(Scalar::i32, recipe.answer_width())},
       {"$NORMALIZED", sampling.normalized ? "CLK_NORMALIZED_COORDS_TRUE" : "CLK_NORMALIZED_COORDS_FALSE"},
-
+      {"$CONSTANTS", plan.call == Call::channel_order ? order_constants : type_constants},
+      {"$FIRST", format("{:#x}", plan.call == Call::channel_order ? CL_R : CL_SNORM_INT8)},
       {"$FILTER", sampling.is_linear() ? "CLK_FILTER_LINEAR" : "CLK_FILTER_NEAREST"}};
   std::string text = with_modes(text_of(template_of(plan)), recipe);
   for (const auto& [word, value] : words) text = replace_all(std::move(text), word, value);

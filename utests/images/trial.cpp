@@ -57,8 +57,8 @@ HostImage Trial::random_image(const Shape& shape, const Extent& extent) {
 
 Precision Trial::precision() const {
   const Device& device = context.device();
-  const bool keeps_denormals = (device.half_config & CL_FP_DENORM) != 0 && keeps_special_floats() &&
-                               settings.build_options.find("-cl-denorms-are-zero") == std::string::npos;
+  // -cl-denorms-are-zero applies neither to half nor to images.
+  const bool keeps_denormals = (device.half_config & CL_FP_DENORM) != 0 && keeps_special_floats();
   return {.embedded = device.embedded, .half = plan.half, .flushes_half = plan.half && !keeps_denormals};
 }
 
