@@ -1,5 +1,6 @@
-// Built for each integer type T, with WIDE where that has 64 bits. The functions are those of OpenCL C 1.x,
-// or with C11 those of 2.0: relaxed and of work-group scope, or with C11=2 in their implicit forms.
+// Built for each type T, with WIDE where that has 64 bits and REAL where it is no integer, and for each dialect:
+//   LEGACY=atomic, LEGACY=atom  The functions of OpenCL C 1.x with that prefix
+//   SCOPED, ORDERED, IMPLICIT   Those of C11: relaxed and of work-group scope, relaxed, or with neither argument
 // No work-item waits for another.
 #include "compiler_support.cl"
 
@@ -8,6 +9,11 @@
 #ifdef cl_khr_int64_extended_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
+#elif defined(ATOM_32)
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_global_int32_extended_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_local_int32_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_local_int32_extended_atomics : enable
 #endif
 
 #define CELLS 8
@@ -15,41 +21,45 @@
 // In the order of `Operation` in compiler_atomic.cpp.
 enum { ADD, SUB, MIN, MAX, AND, OR, XOR, XCHG, XCHG_FLOAT, CMPXCHG, CMPXCHG_WEAK, INC, DEC };
 
-#ifndef C11
+#ifdef LEGACY
 
 typedef T Cell;
-typedef float FloatCell;
-#ifdef WIDE
-#define LEGACY(suffix) atom##suffix
-#else
-#define LEGACY(suffix) atomic##suffix
-#endif
-#define FETCH(suffix) LEGACY(suffix)(cell, operand)
-#define EXCHANGE LEGACY(_xchg)
-#define INITIALISE(cell, value) (*(cell) = (value))
+#define CELL_OF(type) type
+#define FETCH(suffix) JOIN(LEGACY, suffix)(cell, operand)
+#define EXCHANGE JOIN(LEGACY, _xchg)
 #define LOAD(cell) (*(cell))
-#define OWN_CASES                                                  \
-  case CMPXCHG: return LEGACY(_cmpxchg)(cell, comparand, operand); \
-  case INC: return LEGACY(_inc)(cell);                             \
-  case DEC: return LEGACY(_dec)(cell);
+#define STORE(cell, value) (*(cell) = (value))
+#define INITIALISE STORE
+#define OWN_CASES                                                        \
+  case CMPXCHG: return JOIN(LEGACY, _cmpxchg)(cell, comparand, operand); \
+  case INC: return JOIN(LEGACY, _inc)(cell);                             \
+  case DEC: return JOIN(LEGACY, _dec)(cell);
 
 #else
 
-typedef JOIN(atomic_, T) Cell;
-typedef atomic_float FloatCell;
+#define CELL_OF(type) JOIN(atomic_, type)
+typedef CELL_OF(T) Cell;
 #define RELAXED memory_order_relaxed, memory_scope_work_group
-#if C11 == 2
-#define FETCH(suffix) atomic_fetch##suffix(cell, operand)
-#define EXCHANGE atomic_exchange
-#define LOAD atomic_load
-#define COMPARE(strength) atomic_compare_exchange_##strength(cell, &seen, operand)
+// What ends a function's name and its arguments, and the further order of a comparison.
+#if defined(IMPLICIT)
+#define SPELLED(name) name
+#define LAST_ARGUMENTS
+#define ON_SUCCESS
 #else
-#define FETCH(suffix) atomic_fetch##suffix##_explicit(cell, operand, RELAXED)
-#define EXCHANGE(cell, value) atomic_exchange_explicit(cell, value, RELAXED)
-#define LOAD(cell) atomic_load_explicit(cell, RELAXED)
-#define COMPARE(strength) \
-  atomic_compare_exchange_##strength##_explicit(cell, &seen, operand, memory_order_relaxed, RELAXED)
+#define SPELLED(name) name##_explicit
+#define ON_SUCCESS , memory_order_relaxed
+#ifdef SCOPED
+#define LAST_ARGUMENTS , RELAXED
+#else
+#define LAST_ARGUMENTS , memory_order_relaxed
 #endif
+#endif
+#define FETCH(suffix) SPELLED(atomic_fetch##suffix)(cell, operand LAST_ARGUMENTS)
+#define EXCHANGE(cell, value) SPELLED(atomic_exchange)(cell, value LAST_ARGUMENTS)
+#define LOAD(cell) SPELLED(atomic_load)(cell LAST_ARGUMENTS)
+#define STORE(cell, value) SPELLED(atomic_store)(cell, value LAST_ARGUMENTS)
+#define COMPARE(strength) \
+  SPELLED(atomic_compare_exchange_##strength)(cell, &seen, operand ON_SUCCESS LAST_ARGUMENTS)
 #define INITIALISE atomic_init
 // The old value, or one that no cell ever holds if the comparison keeps failing without cause.
 #define OLD_VALUE_OF(strength, tries)                               \
@@ -66,21 +76,30 @@ typedef atomic_float FloatCell;
 #endif
 
 #if defined(WIDE) && !defined(cl_khr_int64_extended_atomics)
-#define EXTENDED_CASES
+#define EXTREME_CASES
+#define BITWISE_CASES
 #else
-#define EXTENDED_CASES          \
+#define EXTREME_CASES           \
   case MIN: return FETCH(_min); \
-  case MAX: return FETCH(_max); \
+  case MAX: return FETCH(_max);
+#define BITWISE_CASES           \
   case AND: return FETCH(_and); \
   case OR: return FETCH(_or);   \
   case XOR: return FETCH(_xor);
 #endif
 
-#ifdef WIDE
-#define FLOAT_CASE(space)
-#else
+// The same cell as a floating-point one, where the dialect can exchange those.
+#ifdef FLOAT
 #define FLOAT_CASE(space) \
-  case XCHG_FLOAT: return JOIN(as_, T)(EXCHANGE((volatile space FloatCell*)cell, as_float(operand)));
+  case XCHG_FLOAT: return JOIN(as_, T)(EXCHANGE((volatile space CELL_OF(FLOAT)*)cell, JOIN(as_, FLOAT)(operand)));
+#else
+#define FLOAT_CASE(space)
+#endif
+
+#ifdef REAL
+#define INTEGER_CASES(space)
+#else
+#define INTEGER_CASES(space) FLOAT_CASE(space) BITWISE_CASES OWN_CASES
 #endif
 
 // Each work-item makes two operations: one on a cell that all share, which compilers turn into one
@@ -91,7 +110,7 @@ typedef atomic_float FloatCell;
       case ADD: return FETCH(_add);                                                                        \
       case SUB: return FETCH(_sub);                                                                        \
       case XCHG: return EXCHANGE(cell, operand);                                                           \
-      FLOAT_CASE(space) EXTENDED_CASES OWN_CASES                                                           \
+      EXTREME_CASES INTEGER_CASES(space)                                                                   \
     }                                                                                                      \
     return 0;                                                                                              \
   }                                                                                                        \
@@ -109,21 +128,22 @@ kernel void on_global(global const T* in, global T* olds, global Cell* cells, ui
   contend_global(operation, cells + get_group_id(0) * stride, in, olds);
 }
 
-kernel void on_local(global const T* in, global T* olds, global T* cells, uint operation, uint stride) {
+kernel void on_local(global const T* in, global T* olds, global Cell* cells, uint operation, uint stride) {
   local Cell shared[CELLS];
   cells += get_group_id(0) * stride;
   if (get_local_id(0) == 0) {
-    for (int i = 0; i < CELLS; ++i) INITIALISE(shared + i, cells[i]);
+    for (int i = 0; i < CELLS; ++i) INITIALISE(shared + i, (T)0);
+    for (int i = 0; i < CELLS; ++i) STORE(shared + i, LOAD(cells + i));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   contend_local(operation, shared, in, olds);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) {
-    for (int i = 0; i < CELLS; ++i) cells[i] = LOAD(shared + i);
+    for (int i = 0; i < CELLS; ++i) STORE(cells + i, LOAD(shared + i));
   }
 }
 
-#ifndef C11
+#ifdef LEGACY
 
 // Devices have other instructions for atomics whose result is not used.
 kernel void histogram(global const uint* in, global uint* bins) {
@@ -155,9 +175,10 @@ GROUP_KERNEL(flag_has_one_winner) {
   local atomic_uint winners;
   if (get_local_id(0) == 0) atomic_init(&winners, in[get_global_id(0)]);
   for (int round = 0; round < 3; ++round) {
-    if (get_local_id(0) == 0) atomic_flag_clear_explicit(&flag, RELAXED);
+    if (get_local_id(0) == 0) SPELLED(atomic_flag_clear)(&flag LAST_ARGUMENTS);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (!atomic_flag_test_and_set_explicit(&flag, RELAXED)) atomic_fetch_add_explicit(&winners, 1u, RELAXED);
+    const bool was_set = SPELLED(atomic_flag_test_and_set)(&flag LAST_ARGUMENTS);
+    if (!was_set) atomic_fetch_add_explicit(&winners, 1u, RELAXED);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   out[get_global_id(0)] = atomic_load_explicit(&winners, RELAXED);
@@ -182,6 +203,19 @@ GROUP_KERNEL(fenced_last_one_sums) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_global_id(0)] = atomic_load_explicit(&sum, RELAXED);
 }
+
+#ifdef PROGRAM_SCOPE
+global atomic_uint initialised = ATOMIC_VAR_INIT(0x12345678u);
+global atomic_flag cleared = ATOMIC_FLAG_INIT;
+
+// For one work-item. It leaves the variables as they were, since they outlive the test.
+kernel void initial_values(global const uint* in, global uint* out) {
+  out[0] = atomic_load_explicit(&initialised, RELAXED);
+  out[1] = atomic_flag_test_and_set_explicit(&cleared, RELAXED);
+  out[2] = atomic_flag_test_and_set_explicit(&cleared, RELAXED);
+  atomic_flag_clear_explicit(&cleared, RELAXED);
+}
+#endif
 
 #ifdef ACROSS_GROUPS
 // The same across the groups, with the ordering in the operation itself.

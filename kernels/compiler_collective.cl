@@ -1,4 +1,5 @@
 // Built for each type T and each kind of team: a work-group or, with SUB_GROUPS, a sub-group.
+// INTEGER says that T is an integer type, and PREDICATE that it is int.
 #include "compiler_support.cl"
 
 #ifdef SUB_GROUPS
@@ -20,18 +21,42 @@
 
 // Three inputs and three results for each work-item. How sub-groups are formed is the driver's choice, so
 // each work-item also tells its place. The groups lie along the first dimension.
-#define TEAM_KERNEL(name, first, second, third)                                                 \
+#define TEAM_KERNEL_IF(active, name, first, second, third)                                      \
   kernel void name(global const T* in, global T* out, global uint4* places, local T* shared) {  \
     const size_t i = get_global_linear_id();                                                    \
     const T a = in[3 * i], b = in[3 * i + 1], c = in[3 * i + 2];                                \
     places[i] = (uint4)(get_group_id(0) << 16 | TEAM_IN_GROUP, LANE, TEAM_SIZE, MAX_TEAM_SIZE); \
-    out[3 * i] = first;                                                                         \
-    out[3 * i + 1] = second;                                                                    \
-    out[3 * i + 2] = third;                                                                     \
+    if (active) {                                                                               \
+      out[3 * i] = first;                                                                       \
+      out[3 * i + 1] = second;                                                                  \
+      out[3 * i + 2] = third;                                                                   \
+    } else {                                                                                    \
+      out[3 * i] = a, out[3 * i + 1] = b, out[3 * i + 2] = c;                                   \
+    }                                                                                           \
   }
+#define TEAM_KERNEL(name, first, second, third) TEAM_KERNEL_IF(true, name, first, second, third)
 
-// Replaces a result that the specification leaves open.
-uint known_if(bool known, uint value) { return known ? value : 0; }
+#define GROUP ((uint)get_group_id(0))
+#define DICE(which) fold(i, which)
+// All of the first group; in the others the middle lane and two thirds of the rest.
+#define TAKES_PART (GROUP == 0 || LANE == TEAM_SIZE / 2 || DICE(9) % 3 != 0)
+#define SOME_LANES_KERNEL(name, first, second, third) TEAM_KERNEL_IF(TAKES_PART, name, first, second, third)
+
+// A cluster may not be larger than the largest sub-group.
+#define CLUSTER 4
+#define HAS_CLUSTERS (MAX_TEAM_SIZE >= CLUSTER)
+
+// Replaces the undefined value of a lane that does not exist.
+T if_exists(uint lane, T value) { return lane < TEAM_SIZE ? value : (T)0; }
+
+// Vectors with `x` in their last lane.
+#define IN_2(x, other) ((JOIN(T, 2))(other, x))
+#define IN_3(x, other) ((JOIN(T, 3))(other, other, x))
+#define IN_16(x, other) ((JOIN(T, 16))((JOIN(T, 8))(other), (JOIN(T, 4))(other), other, IN_3(x, other)))
+
+// A ballot of random bits, and a digest of one.
+uint4 spread(uint seed) { return (uint4)(fold(seed, 0), fold(seed, 1), fold(seed, 2), fold(seed, 3)); }
+uint digest_of(uint4 ballot) { return fold(fold(fold(ballot.x, ballot.y), ballot.z), ballot.w); }
 
 // Each section is built apart, so that a fault in one cannot fail the others.
 #if defined(ARITHMETIC)
@@ -45,7 +70,13 @@ TEAM_KERNEL(scan_exclusive, TEAM(_scan_exclusive_add)(a), TEAM(_scan_exclusive_m
 #elif defined(BROADCAST)
 
 TEAM_KERNEL(broadcast, TEAM(_broadcast)(a, 0), TEAM(_broadcast)(b, TEAM_SIZE - 1),
-            TEAM(_broadcast)(c, get_group_id(0) % TEAM_SIZE))
+            TEAM(_broadcast)(c, GROUP % TEAM_SIZE))
+
+#elif defined(BROADCAST_VECTORS)
+
+TEAM_KERNEL(broadcast_vectors, sub_group_broadcast(IN_2(a, b), 0).y,
+            sub_group_broadcast(IN_3(b, c), TEAM_SIZE - 1).z,
+            sub_group_broadcast(IN_16(c, a), GROUP % TEAM_SIZE).sf)
 
 #elif defined(CORE)
 
@@ -59,50 +90,112 @@ uint sums_in_loop(uint value) {
 TEAM_KERNEL(in_loop, sums_in_loop(a), b, c)
 
 #ifdef SUB_GROUPS
-uint from_next_lane(local uint* shared, uint value) {
+// A second call must first wait until the values of the first have been read.
+uint from_next_lane(local uint* shared, uint value, bool again) {
   const bool is_last = get_sub_group_id() == get_num_sub_groups() - 1;
   local uint* ours = shared + (is_last ? get_local_size(0) - TEAM_SIZE : get_sub_group_id() * TEAM_SIZE);
+  if (again) sub_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_sub_group);
   ours[LANE] = value;
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   return ours[(LANE + 1) % TEAM_SIZE];
 }
-TEAM_KERNEL(local_barrier, from_next_lane(shared, a), b, c)
+TEAM_KERNEL(local_barrier, from_next_lane(shared, a, false), from_next_lane(shared, b, true), c)
 TEAM_KERNEL(counts, get_num_sub_groups(), get_enqueued_num_sub_groups(), a ^ b ^ c)
 #else
 #define LAST(d) (get_local_size(d) - 1)
 TEAM_KERNEL(broadcast_by_coordinates, work_group_broadcast(a, LAST(0), LAST(1), LAST(2)),
             work_group_broadcast(b, LAST(0), 0, 0), work_group_broadcast(c, 0, LAST(1), 0))
+TEAM_KERNEL(broadcast_by_two_coordinates, work_group_broadcast(a, LAST(0), LAST(1)),
+            work_group_broadcast(b, LAST(0), 0), work_group_broadcast(c, 0, LAST(1)))
 #endif
 
 #elif defined(SHUFFLE)
 
-TEAM_KERNEL(shuffles, sub_group_shuffle(a, b % TEAM_SIZE),
-            known_if((LANE ^ c % 8) < TEAM_SIZE, sub_group_shuffle_xor(b, c % 8)), c)
+TEAM_KERNEL(shuffles, sub_group_shuffle(a, DICE(0) % TEAM_SIZE),
+            if_exists(LANE ^ DICE(1) % 8, sub_group_shuffle_xor(b, DICE(1) % 8)), c)
 
 #elif defined(SHUFFLE_RELATIVE)
 
-TEAM_KERNEL(relative_shuffles, known_if(c % 4 <= LANE, sub_group_shuffle_up(a, c % 4)),
-            known_if(LANE + c % 4 < TEAM_SIZE, sub_group_shuffle_down(b, c % 4)), c)
+TEAM_KERNEL(relative_shuffles, if_exists(LANE - DICE(0) % 4, sub_group_shuffle_up(a, DICE(0) % 4)),
+            if_exists(LANE + DICE(0) % 4, sub_group_shuffle_down(b, DICE(0) % 4)), c)
 
 #elif defined(ROTATE)
 
-TEAM_KERNEL(rotation, known_if((LANE + 3) % MAX_TEAM_SIZE < TEAM_SIZE, sub_group_rotate(a, 3)), b, c)
+TEAM_KERNEL_IF(HAS_CLUSTERS, rotations, if_exists((LANE + 3) % MAX_TEAM_SIZE, sub_group_rotate(a, 3)),
+               if_exists((LANE + GROUP) % MAX_TEAM_SIZE, sub_group_rotate(b, (int)GROUP)),
+               if_exists(LANE - LANE % CLUSTER + (LANE + GROUP) % CLUSTER,
+                         sub_group_clustered_rotate(c, (int)GROUP, CLUSTER)))
+
+#elif defined(NON_UNIFORM_BROADCAST)
+
+SOME_LANES_KERNEL(non_uniform_broadcasts, sub_group_non_uniform_broadcast(a, TEAM_SIZE / 2),
+                  sub_group_broadcast_first(b), sub_group_non_uniform_broadcast(IN_3(c, a), TEAM_SIZE / 2).z)
 
 #elif defined(BALLOT)
 
-TEAM_KERNEL(ballot, sub_group_ballot(a & 4).x, sub_group_ballot_bit_count(sub_group_ballot(b & 4)),
-            sub_group_ballot_exclusive_scan(sub_group_ballot(c & 4)))
+SOME_LANES_KERNEL(ballot, digest_of(sub_group_ballot(a & 4)), digest_of(sub_group_ballot(b & 4)),
+                  digest_of(sub_group_ballot(c & 4)))
+
+#elif defined(BALLOT_QUERIES)
+
+SOME_LANES_KERNEL(ballot_counts, sub_group_ballot_bit_count(spread(a)),
+                  sub_group_ballot_inclusive_scan(spread(b)), sub_group_ballot_exclusive_scan(spread(c)))
+
+// A search needs the bit of some lane to be set.
+#define NOT_EMPTY (spread(a) | (uint4)(1u << b % min(TEAM_SIZE, 32u), 0, 0, 0))
+SOME_LANES_KERNEL(ballot_searches, sub_group_ballot_find_lsb(NOT_EMPTY), sub_group_ballot_find_msb(NOT_EMPTY),
+                  sub_group_ballot_bit_extract(NOT_EMPTY, c % TEAM_SIZE) != 0)
+
+#elif defined(BALLOT_MASKS)
+
+SOME_LANES_KERNEL(masks_from_lane, digest_of(get_sub_group_eq_mask()), digest_of(get_sub_group_ge_mask()),
+                  digest_of(get_sub_group_gt_mask()))
+SOME_LANES_KERNEL(masks_up_to_lane, digest_of(get_sub_group_le_mask()), digest_of(get_sub_group_lt_mask()),
+                  sub_group_inverse_ballot(spread(GROUP)) != 0)
 
 #elif defined(NON_UNIFORM_VOTE)
 
-TEAM_KERNEL(non_uniform_vote, a & 1 ? sub_group_elect() != 0 : 2,
-            b & 1 ? sub_group_non_uniform_any(!(b & 6)) != 0 : 2,
-            c & 1 ? sub_group_non_uniform_all_equal(c % 2) != 0 : 2)
+SOME_LANES_KERNEL(all_equal, sub_group_non_uniform_all_equal(a) != 0, sub_group_non_uniform_all_equal(b) != 0,
+                  sub_group_non_uniform_all_equal(c) != 0)
+#ifdef PREDICATE
+SOME_LANES_KERNEL(non_uniform_vote, sub_group_non_uniform_all(a) != 0, sub_group_non_uniform_any(b) != 0,
+                  sub_group_elect() != 0)
+#endif
 
-#elif defined(NON_UNIFORM_ARITHMETIC)
+#elif defined(NON_UNIFORM_ARITHMETIC) || defined(CLUSTERED)
 
-TEAM_KERNEL(non_uniform_arithmetic, a & 1 ? sub_group_non_uniform_reduce_mul(a) : 0,
-            b & 1 ? sub_group_non_uniform_scan_inclusive_xor(b) : 0,
-            c & 1 ? sub_group_non_uniform_scan_exclusive_add(c) : 0)
+#ifdef CLUSTERED
+#define CALL(form, op, x) sub_group_##form##op(x, CLUSTER)
+#define REDUCES (TAKES_PART && HAS_CLUSTERS)
+#else
+#define CALL(form, op, x) sub_group_##form##op(x)
+#define REDUCES TAKES_PART
+#endif
+
+#define ARITHMETIC_KERNELS(form)                                                                    \
+  TEAM_KERNEL_IF(REDUCES, form, CALL(form, _add, a), CALL(form, _min, b), CALL(form, _max, c))      \
+  TEAM_KERNEL_IF(REDUCES, form##_mul, CALL(form, _mul, a), CALL(form, _mul, b), CALL(form, _mul, c))
+#ifdef INTEGER
+#define BITWISE_KERNEL(form) \
+  TEAM_KERNEL_IF(REDUCES, form##_bitwise, CALL(form, _and, a), CALL(form, _or, b), CALL(form, _xor, c))
+#else
+#define BITWISE_KERNEL(form)
+#endif
+#ifdef PREDICATE
+#define LOGICAL_KERNEL(form)                                                                                \
+  TEAM_KERNEL_IF(REDUCES, form##_logical, CALL(form, _logical_and, a) != 0, CALL(form, _logical_or, b) != 0, \
+                 CALL(form, _logical_xor, c) != 0)
+#else
+#define LOGICAL_KERNEL(form)
+#endif
+#define REDUCTION_KERNELS(form) ARITHMETIC_KERNELS(form) BITWISE_KERNEL(form) LOGICAL_KERNEL(form)
+
+#ifdef CLUSTERED
+REDUCTION_KERNELS(clustered_reduce)
+#else
+REDUCTION_KERNELS(non_uniform_reduce)
+REDUCTION_KERNELS(non_uniform_scan_inclusive)
+REDUCTION_KERNELS(non_uniform_scan_exclusive)
+#endif
 
 #endif

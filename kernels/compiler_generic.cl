@@ -27,6 +27,13 @@ GROUP_KERNEL(to_named_space) {
   out[get_global_id(0)] = named ? *named : 0;
 }
 
+// Which flags a pointer needs is open, but they must be flags of global and local memory.
+GROUP_KERNEL(fence_flags) {
+  THREE_SPACES;
+  const cl_mem_fence_flags flags = get_fence(spaces[value % 3]);
+  out[get_global_id(0)] = value ^ (flags & ~(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE));
+}
+
 GROUP_KERNEL(explicit_casts) {
   THREE_SPACES;
   uint* chosen = spaces[value % 3];

@@ -1,5 +1,6 @@
 // Atomics of OpenCL C 1.x and of C11, under contention. The order of the operations is open, so the check
 // is that some order explains every value that they returned.
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -26,11 +27,11 @@ enum class Operation {
   inc,
   dec
 };
-constexpr const char* operation_names[] = {"add",          "sub", "min",  "max",        "and",
-                                           "or",           "xor", "xchg", "xchg_float", "cmpxchg",
-                                           "cmpxchg_weak", "inc", "dec"};
+constexpr const char* operation_names[] = {"add",  "sub",  "min",     "max",          "and", "or", "xor",
+                                           "xchg", "xchg", "cmpxchg", "cmpxchg_weak", "inc", "dec"};
 
-enum class Dialect { legacy, c11_relaxed, c11_implicit };
+/// The kernel file explains these. `atom` is the 1.x spelling that 64 bits always have.
+enum class Dialect { legacy, atom, c11_scoped, c11_ordered, c11_implicit };
 
 struct AtomicCase {
   Dialect dialect;
@@ -39,13 +40,30 @@ struct AtomicCase {
   Scalar type;
 
   std::size_t width() const { return 8 * size_of(type); }
-  cl_ulong cut(cl_ulong bits) const { return bits & ~cl_ulong{0} >> (64 - width()); }
+  bool is_c11() const { return dialect >= Dialect::c11_scoped; }
+  cl_ulong cut(cl_ulong bits) const { return cut_to(type, bits); }
+  /// The floating-point type that a cell of an unsigned type is also exchanged as.
+  Scalar float_type() const { return width() == 64 ? Scalar::f64 : Scalar::f32; }
+  bool exchanges_floats() const {
+    return !is_signed(type) && (is_c11() || (dialect == Dialect::legacy && width() == 32));
+  }
+
+  bool exists() const {
+    if (is_float(type)) return operation <= Operation::max;
+    if (operation == Operation::xchg_float) return exchanges_floats();
+    return is_c11() ? operation < Operation::inc : operation != Operation::cmpxchg_weak;
+  }
+
+  cl_ulong sum(cl_ulong a, int sign, cl_ulong b) const {
+    if (is_float(type)) return bits_for(type, value_of(type, a) + sign * value_of(type, b));
+    return cut(sign > 0 ? a + b : a - b);
+  }
   bool less(cl_ulong a, cl_ulong b) const { return value_of(type, a) < value_of(type, b); }
 
   cl_ulong apply(cl_ulong old, cl_ulong operand, cl_ulong comparand) const {
     switch (operation) {
-      case Operation::add: return cut(old + operand);
-      case Operation::sub: return cut(old - operand);
+      case Operation::add: return sum(old, 1, operand);
+      case Operation::sub: return sum(old, -1, operand);
       case Operation::min: return less(operand, old) ? operand : old;
       case Operation::max: return less(old, operand) ? operand : old;
       case Operation::bit_and: return old & operand;
@@ -62,9 +80,12 @@ struct AtomicCase {
   /// An operand or a cell's first value, such that the cell keeps changing.
   cl_ulong random_value() const {
     const cl_ulong bits = cruller::test_random().bits();
+    // Sums of these are exact.
+    if (is_float(type))
+      return bits_for(type, std::ldexp(static_cast<cl_long>(bits) >> (width() == 64 ? 20 : 50), -2));
     const cl_ulong one_bit = cl_ulong{1} << bits % width();
     // Only C11 promises that signed sums wrap.
-    const bool may_wrap = !is_signed(type) || dialect != Dialect::legacy;
+    const bool may_wrap = !is_signed(type) || is_c11();
     const cl_ulong small = static_cast<cl_ulong>(static_cast<cl_long>(bits) >> (64 - width() + 13));
     // Counting from here crosses zero or, with 64 bits, carries into the upper half.
     const cl_ulong boundary = (bits & 8) << 29;
@@ -73,7 +94,7 @@ struct AtomicCase {
       case Operation::sub: return cut(may_wrap ? bits : small);
       case Operation::bit_and: return cut(~one_bit);
       case Operation::bit_or: return one_bit;
-      case Operation::xchg_float: return movable_bits<Word>(Scalar::f32, 1)[0];
+      case Operation::xchg_float: return movable_bits<cl_ulong>(Scalar::f64, 1)[0] >> (64 - width());
       // Few values, so that many comparisons succeed; some differ in one half only.
       case Operation::cmpxchg:
       case Operation::cmpxchg_weak: return (bits & 1) | (bits & 2) << (width() - 2) | 0x1230;
@@ -89,21 +110,40 @@ struct AtomicCase {
     return values;
   }
 
+  void require_functions() const {
+    if (operation == Operation::xchg_float) OCL_REQUIRE(float_type());
+    if (width() == 64) {
+      OCL_REQUIRE("cl_khr_int64_base_atomics");
+      if (is_c11() || (operation >= Operation::min && operation <= Operation::bit_xor)) {
+        OCL_REQUIRE("cl_khr_int64_extended_atomics");
+      }
+    }
+    if (dialect >= Dialect::c11_ordered) OCL_REQUIRE("__opencl_c_atomic_scope_device");
+    if (dialect == Dialect::c11_implicit) OCL_REQUIRE("__opencl_c_atomic_order_seq_cst");
+    if (!is_float(type)) return;
+    // One program holds them all.
+    for (const char* kind :
+         {"global_atomic_add", "local_atomic_add", "global_atomic_min_max", "local_atomic_min_max"}) {
+      OCL_REQUIRE(test_name({"__opencl_c_ext_fp" + std::to_string(width()), kind}));
+    }
+  }
+
   /// Skips where the device lacks the functions.
   std::string build_options() const {
     std::string options = define_type(type);
-    if (width() == 64) {
-      OCL_REQUIRE("cl_khr_int64_base_atomics");
-      if (dialect != Dialect::legacy || (operation >= Operation::min && operation <= Operation::bit_xor)) {
-        OCL_REQUIRE("cl_khr_int64_extended_atomics");
-      }
-      options += " -DWIDE";
+    require_functions();
+    if (width() == 64) options += " -DWIDE";
+    if (is_float(type)) options += " -DREAL";
+    if (exchanges_floats() && cruller::test_device().lacks(float_type()).empty()) {
+      options.append(" -DFLOAT=").append(name_of(float_type()));
     }
-    if (dialect == Dialect::legacy) return options;
-    if (dialect == Dialect::c11_relaxed) return options + " -DC11=1 " + modern_language();
-    OCL_REQUIRE("__opencl_c_atomic_order_seq_cst");
-    OCL_REQUIRE("__opencl_c_atomic_scope_device");
-    return options + " -DC11=2 " + modern_language();
+    switch (dialect) {
+      case Dialect::legacy: return options + (width() == 64 ? " -DLEGACY=atom" : " -DLEGACY=atomic");
+      case Dialect::atom: return options + " -DLEGACY=atom -DATOM_32";
+      case Dialect::c11_scoped: return options + " -DSCOPED " + modern_language();
+      case Dialect::c11_ordered: return options + " -DORDERED " + modern_language();
+      default: return options + " -DIMPLICIT " + modern_language();
+    }
   }
 };
 
@@ -137,7 +177,7 @@ void check_contention(const AtomicCase& test) {
   OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", test.on_local ? "on_local" : "on_global",
                                  test.build_options());
   const std::size_t operations = 2 * set_groups(groups);
-  const Word stride = test.on_local || test.dialect == Dialect::c11_relaxed ? cells_in_set : 0;
+  const Word stride = test.on_local || test.dialect == Dialect::c11_scoped ? cells_in_set : 0;
   const auto first = test.random_values(cells_in_set + (groups - 1) * stride);
   const auto in = test.random_values(2 * operations);
 
@@ -167,36 +207,48 @@ void check_contention(const AtomicCase& test) {
 
 void add_contention_tests(const char* prefix, Dialect dialect, Scalar type) {
   for (std::size_t index = 0; index < std::size(operation_names); ++index) {
-    const auto operation = static_cast<Operation>(index);
-    if (dialect == Dialect::legacy ? operation == Operation::cmpxchg_weak : operation >= Operation::inc)
-      continue;
-    const bool on_floats = operation == Operation::xchg_float;
-    if (on_floats && type != Scalar::u32) continue;
     for (const bool on_local : {false, true}) {
-      cruller::add_test(test_name({prefix, on_floats ? "xchg" : operation_names[index],
-                                   on_local ? "local" : "global", on_floats ? "float" : name_of(type)}),
-                        [=] {
-                          check_contention({dialect, operation, on_local, type});
-                        });
+      const AtomicCase test{dialect, static_cast<Operation>(index), on_local, type};
+      if (!test.exists()) continue;
+      const Scalar named = test.operation == Operation::xchg_float ? test.float_type() : type;
+      cruller::add_test(
+          test_name({prefix, operation_names[index], on_local ? "local" : "global", name_of(named)}),
+          [test] { check_contention(test); });
     }
   }
 }
 
-const bool contention_added = [] {
-  for (const Scalar type : {Scalar::i32, Scalar::u32, Scalar::i64, Scalar::u64}) {
+/// The options of a dialect's program for `uint`, which also holds the kernels of the tests below.
+std::string options_of(Dialect dialect) {
+  return AtomicCase{dialect, Operation::add, false, Scalar::u32}.build_options();
+}
+
+void check_flag(Dialect dialect) {
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "flag_has_one_winner", options_of(dialect));
+  check_each_group([](Words& values, Word) { values = Words(values.size(), values[0] + 3); });
+}
+
+const bool atomics_added = [] {
+  using enum Scalar;
+  for (const Scalar type : {i32, u32, i64, u64}) {
     add_contention_tests("compiler_atomic", Dialect::legacy, type);
-    add_contention_tests("compiler_atomic_c11", Dialect::c11_relaxed, type);
+    add_contention_tests("compiler_atomic_c11", Dialect::c11_scoped, type);
   }
-  add_contention_tests("compiler_atomic_c11_seq_cst", Dialect::c11_implicit, Scalar::u32);
+  for (const Scalar type : {i32, u32}) add_contention_tests("compiler_atomic_atom", Dialect::atom, type);
+  for (const Scalar type : {f32, f64}) add_contention_tests("compiler_atomic_c11", Dialect::c11_scoped, type);
+  cruller::add_test("compiler_atomic_c11_flag", [] { check_flag(Dialect::c11_scoped); });
+  for (const auto& [prefix, dialect] : {std::pair{"compiler_atomic_c11_device", Dialect::c11_ordered},
+                                        {"compiler_atomic_c11_seq_cst", Dialect::c11_implicit}}) {
+    add_contention_tests(prefix, dialect, u32);
+    cruller::add_test(test_name({prefix, "flag"}), [dialect = dialect] { check_flag(dialect); });
+  }
   return true;
 }();
-
-std::string c11_options() { return "-DT=uint -DC11=1 " + modern_language(); }
 
 }  // namespace
 
 static void compiler_atomic_result_unused() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "histogram", "-DT=uint");
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "histogram", options_of(Dialect::legacy));
   const Words in = cruller::random_bits<Word>(set_groups(40));
   Words expected(16);
   for (const Word value : in) {
@@ -210,7 +262,7 @@ static void compiler_atomic_result_unused() {
 MAKE_UTEST_FROM_FUNCTION(compiler_atomic_result_unused);
 
 static void compiler_atomic_product_by_retry() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "product_by_retry", "-DT=uint");
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "product_by_retry", options_of(Dialect::legacy));
   check_each_group([](Words& values, Word) {
     Word product = 1;
     for (const Word value : values) product *= 2 * value + 1;
@@ -219,14 +271,17 @@ static void compiler_atomic_product_by_retry() {
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_atomic_product_by_retry);
 
-static void compiler_atomic_c11_flag() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "flag_has_one_winner", c11_options());
-  check_each_group([](Words& values, Word) { values = Words(values.size(), values[0] + 3); });
+static void compiler_atomic_c11_initial_values() {
+  OCL_REQUIRE("__opencl_c_program_scope_global_variables");
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "initial_values",
+                                 options_of(Dialect::c11_scoped) + " -DPROGRAM_SCOPE");
+  set_groups(1, 1);
+  check_kernel(Words(1), Words{0x12345678, 0, 1});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_flag);
+MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_initial_values);
 
 static void compiler_atomic_c11_fences() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "fenced_last_one_sums", c11_options());
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "fenced_last_one_sums", options_of(Dialect::c11_scoped));
   check_each_group(
       [](Words& values, Word) { values = Words(values.size(), std::reduce(values.begin(), values.end())); });
 }
@@ -235,7 +290,8 @@ MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_fences);
 static void compiler_atomic_c11_acquire_release() {
   OCL_REQUIRE("__opencl_c_atomic_order_acq_rel");
   OCL_REQUIRE("__opencl_c_atomic_scope_device");
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "last_one_copies", c11_options() + " -DACROSS_GROUPS");
+  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "last_one_copies",
+                                 options_of(Dialect::c11_scoped) + " -DACROSS_GROUPS");
   const Words in = cruller::random_bits<Word>(set_groups(20));
   OCL_CREATE_BUFFER_FROM(buf[2], opposite_of(in));
   OCL_CREATE_BUFFER_FROM(buf[3], Words(1));

@@ -32,6 +32,13 @@ static void compiler_generic_to_named_space() {
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_generic_to_named_space);
 
+static void compiler_generic_fence_flags() {
+  create_generic_kernel("fence_flags");
+  const Words in = cruller::random_bits<Word>(set_groups(1));
+  check_kernel(in, in, cruller::LocalBytes{in.size() * sizeof(Word)});
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_generic_fence_flags);
+
 static void compiler_generic_explicit_casts() {
   create_generic_kernel("explicit_casts");
   check_each_group([](Words& values, Word) {

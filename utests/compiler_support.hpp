@@ -51,6 +51,21 @@ std::vector<Bits> movable_bits(cruller::Scalar type, std::size_t count) {
   return elements;
 }
 
+/// The bits of `type`'s size.
+constexpr cl_ulong cut_to(cruller::Scalar type, cl_ulong bits) {
+  return bits & ~cl_ulong{0} >> (64 - 8 * size_of(type));
+}
+
+/// The bits of a value that `type` holds; the inverse of `cruller::value_of`.
+inline cl_ulong bits_for(cruller::Scalar type, long double value) {
+  using enum cruller::Scalar;
+  if (type == f16) return cruller::to_half(static_cast<double>(value)).bits;
+  if (type == f32) return std::bit_cast<Word>(static_cast<float>(value));
+  if (type == f64) return std::bit_cast<cl_ulong>(static_cast<double>(value));
+  return cut_to(
+      type, value < 0 ? static_cast<cl_ulong>(static_cast<cl_long>(value)) : static_cast<cl_ulong>(value));
+}
+
 /// Bit patterns as an array of `type`; `cruller::load_bits` reads them back.
 inline std::vector<cl_uchar> packed(cruller::Scalar type, const std::vector<cl_ulong>& patterns) {
   const std::size_t skipped = std::endian::native == std::endian::big ? sizeof(cl_ulong) - size_of(type) : 0;
@@ -109,8 +124,10 @@ inline void require_non_uniform_groups() {
 
 inline void require_infinity_and_nan() {
   if ((cruller::test_device().float_config & CL_FP_INF_NAN) == 0) OCL_SKIP("needs CL_FP_INF_NAN");
-  skip_if_built_with("-cl-fast-relaxed-math");
-  skip_if_built_with("-cl-finite-math-only");
+  for (const char* option :
+       {"-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations", "-cl-finite-math-only"}) {
+    skip_if_built_with(option);
+  }
 }
 
 inline void require_local_memory(std::size_t bytes) {

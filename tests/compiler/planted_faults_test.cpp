@@ -38,12 +38,43 @@ constexpr Miscompilation miscompilations[] = {
      "never stored"},
     {"compiler_atomic_c11_cmpxchg_local_uint", "if (seen != comparand) return seen;", "return comparand;",
      "no order"},
+    {"compiler_atomic_atom_inc_local_int", "JOIN(LEGACY, _inc)(cell)", "JOIN(LEGACY, _add)(cell, (T)2)",
+     "no order"},
+    {"compiler_atomic_c11_xchg_global_double", "JOIN(as_, FLOAT)(operand))",
+     "(float)JOIN(as_, FLOAT)(operand))", "no order"},
+    {"compiler_atomic_c11_max_local_float", "MAX: return FETCH(_max)", "MAX: return FETCH(_min)", "no order"},
+    {"compiler_atomic_c11_device_or_local_uint", "STORE(cells + i,", "if (operation != OR) STORE(cells + i,",
+     "no order"},
+    {"compiler_atomic_c11_seq_cst_flag", "if (!was_set)", "if (!was_set && round != 1)"},
+    {"compiler_atomic_c11_initial_values", "ATOMIC_VAR_INIT(0x12345678u)", "ATOMIC_VAR_INIT(0)"},
+    {"compiler_macro_float", "= values[i];", "= i == 13 ? 0.693147f : values[i];", "M_LN2_F is"},
+    {"compiler_macro_ilogb", "= FP_ILOGB0;", "= FP_ILOGB0 ^ 1;", "ilogb(0) is not"},
     {"compiler_printf_integer_widths", "[%-5d]", "[%5d]", "printed:"},
     {"compiler_collective_work_group_scan_exclusive_int", "_scan_exclusive_max", "_scan_inclusive_max",
      "result 3"},
     {"compiler_collective_sub_group_broadcast_long", "(b, TEAM_SIZE - 1)", "((int)b, TEAM_SIZE - 1)",
      "result 2"},
+    {"compiler_collective_sub_group_shuffles_ulong", "sub_group_shuffle(a,", "sub_group_shuffle((uint)a,",
+     "result 1"},
+    {"compiler_collective_sub_group_relative_shuffles_char", "sub_group_shuffle_down", "sub_group_shuffle_up",
+     "result 2"},
+    {"compiler_collective_sub_group_rotations_float", "(c, (int)GROUP, CLUSTER)", "(c, (int)GROUP, 2)",
+     "result 3"},
+    {"compiler_collective_sub_group_broadcast_vectors_int", "TEAM_SIZE).sf", "TEAM_SIZE).se", "result 3"},
+    {"compiler_collective_sub_group_non_uniform_reduce_mul_uint", "CALL(form, _mul, b)",
+     "CALL(form, _max, b)", "result 2"},
+    {"compiler_collective_sub_group_clustered_reduce_bitwise_uint", "CALL(form, _xor, c)",
+     "CALL(form, _or, c)", "result 3"},
+    {"compiler_collective_sub_group_clustered_reduce_logical_int", "_logical_and, a", "_and, a", "result 1"},
+    {"compiler_collective_sub_group_all_equal_ulong", "all_equal(c)", "all_equal((uint)c)", "result 3"},
+    {"compiler_collective_sub_group_non_uniform_vote", "sub_group_elect() != 0", "LANE == 0", "result 3"},
+    {"compiler_generic_fence_flags", "get_fence(spaces[value % 3])", "CLK_IMAGE_MEM_FENCE"},
     {"compiler_generic_load_and_store", "triple(spaces[value % 3])", "triple(spaces[value % 3 & 2])"},
+    {"operator/add_assign/char4_char", "r += b", "r.xyz += b", "wrong"},
+    {"operator/shift_left_assign/uchar_uchar", "r <<= b", "r <<= b & 7", "wrong"},
+    {"operator/post_increment/long3_private", "(*p)++", "++*p", "wrong"},
+    {"operator/pre_decrement/ushort_private", "--*p", "*p - 1", "wrong"},
+    {"operator/plus/float2", "= +(a)", "= a + 0", "wrong"},
     {"compiler_program_scope_static_in_function", "*running_sum() += *in", "*running_sum() = *in"},
 };
 
@@ -72,7 +103,7 @@ TEST(CompilerPairs, NonePassesWhenLaunchesAreLost) {
   Words topics;
   for (const char* topic :
        {"branch", "loop", "call", "aggregate", "swizzle", "argument", "memory", "work_item", "barrier",
-        "async", "atomic", "printf", "collective", "generic", "program_scope"}) {
+        "async", "atomic", "printf", "collective", "macro", "generic", "program_scope"}) {
     topics.push_back(format("compiler_{}_*", topic));
   }
   const Outcome outcome = utest_run(topics, planted("lose"));
