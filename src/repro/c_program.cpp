@@ -115,9 +115,11 @@ std::string create_argument(const Argument& argument, std::size_t index) {
 
 std::string declare_source(const Launch& launch) {
   std::string text = "static const char* source =";
+  bool continued = false;  // Then even an empty line counts: it ends a macro.
   for (const std::string_view line : lines_of(launch.source)) {
-    if (!trim(line).empty() && !line.starts_with("#line "))
+    if (continued || (!trim(line).empty() && !line.starts_with("#line ")))
       text += "\n    " + c_string(std::string(line) + '\n');
+    continued = line.ends_with('\\');
   }
   return text + ";\n\n";
 }

@@ -14,8 +14,8 @@ namespace {
 testing::Outcome run_copy(float value, const std::vector<std::pair<float, float>>& ranges,
                           const testing::Words& variables = {}) {
   repro::Launch launch{.source =
-                           "// \"quotes\", \\ and ?\?/ stay text */\nkernel void copy(global float* data) { "
-                           "data[1] = data[0]; }",
+                           "// \"quotes\", \\ and ?\?/ stay text */\n#define CONTINUED \\\n\n"
+                           "kernel void copy(global float* data) { data[1] = data[0]; }",
                        .kernel = "copy",
                        .global = {1}};
   repro::Argument& data = launch.arguments.emplace_back(
