@@ -113,6 +113,13 @@ TEST(CompilerPairs, NonePassesWhenLaunchesAreLost) {
     EXPECT_THAT(outcome[name].message, StartsWith("needs"));
 }
 
+TEST(GeometricRows, PrescribeTheSignOfZeroOnlyForNormalize) {
+  const Words names{"geometric/normalize/float2", "geometric/fast_normalize/float2"};
+  const Outcome outcome = utest_run(names, planted(R"fault(replace "normalize(a)" "normalize(a) + 0")fault"));
+  EXPECT_EQ(outcome[names[0]].status, Status::fail);
+  EXPECT_EQ(outcome[names[1]].status, Status::pass);
+}
+
 TEST(CompilerPairs, SkipWithTheMissingCapability) {
   const Outcome outcome =
       utest_run({"compiler_atomic_min_global_long"}, planted("hide cl_khr_int64_extended_atomics"));
