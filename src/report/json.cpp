@@ -1,6 +1,7 @@
 #include "report/json.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
@@ -67,12 +68,25 @@ Json encode(const T& value) {
   }
 }
 
+double number_in(const std::string& text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size())
+    throw SetupError(format("'{}' is no number", text));
+  return number;
+}
+
 template <class T>
 void decode(const Json& json, T& value) {
   if constexpr (Record<T>) {
     if (!json.is_object()) throw SetupError(format("found {} in place of an object", json.type_name()));
     T::fields(value, [&](const char* key, auto& member) {
-      if (const auto found = json.find(key); found != json.end() && !found->is_null()) decode(*found, member);
+      const auto found = json.find(key);
+      try {
+        if (found != json.end() && !found->is_null()) decode(*found, member);
+      } catch (const std::exception& error) {
+        throw SetupError(format("\"{}\": {}", key, error.what()));
+      }
     });
   } else if constexpr (Optional<T>) {
     decode(json, value.emplace());
@@ -83,7 +97,7 @@ void decode(const Json& json, T& value) {
     if (!status) throw SetupError(format("{} is no status", json.dump()));
     value = *status;
   } else if constexpr (std::is_floating_point_v<T>) {
-    value = json.is_string() ? static_cast<T>(std::stod(json.get<std::string>())) : json.get<T>();
+    value = json.is_string() ? number_in(json.get<std::string>()) : json.get<T>();
   } else {
     json.get_to(value);
   }

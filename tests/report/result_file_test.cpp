@@ -42,6 +42,14 @@ TEST(ResultFile, WhatCouldReadAsAPassIsRefused) {
   EXPECT_THROW(load_run(scratch.write("r.json", whole.substr(0, whole.size() - 20))), SetupError);
 }
 
+TEST(ResultFile, TextThatIsNoNumberIsNamed) {
+  const testing::Scratch scratch;
+  const std::string file = scratch.write(
+      "r.json", R"({"format": 1, "results": [{"name": "a", "status": "pass", "value": "1,5"}]})");
+  EXPECT_THAT([&] { load_run(file); },
+              ::testing::ThrowsMessage<SetupError>(::testing::HasSubstr(R"("value": '1,5' is no number)")));
+}
+
 TEST(ResultFile, AGrowingOneIsWholeAfterEachWriteAndSurvivesATear) {
   const testing::Scratch scratch;
   const std::string path = scratch.path("r.json");
