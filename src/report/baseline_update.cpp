@@ -93,10 +93,10 @@ class Wishes {
     const std::string_view prefix = literal_prefix(entry.pattern);
     const std::size_t compared = is_glob(entry.pattern) ? prefix.size() : std::string::npos;
     const auto start_of = [&](const Wish& wish) { return std::string_view(*wish.name).substr(0, compared); };
-    const auto range = std::ranges::equal_range(all_, prefix, {}, start_of);
+    const auto first = std::ranges::lower_bound(all_, prefix, {}, start_of) - all_.begin();
+    const auto end = std::ranges::upper_bound(all_, prefix, {}, start_of) - all_.begin();
     const Trigrams needed = trigrams_of_glob(entry.pattern);
-    const auto end = static_cast<std::size_t>(range.end() - all_.begin());
-    for (auto i = static_cast<std::size_t>(range.begin() - all_.begin()); i < end; ++i) {
+    for (auto i = static_cast<std::size_t>(first); std::cmp_less(i, end); ++i) {
       if ((block_trigrams_[i / block] & needed) != needed) {
         i += block - 1 - i % block;
       } else if ((trigrams_[i] & needed) == needed && matters(all_[i]) && entry.matches(*all_[i].name) &&

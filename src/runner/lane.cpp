@@ -27,7 +27,7 @@ Batch recent(const Batch& history) {
   return {first, history.end()};
 }
 
-Result result_of(const Case& guilty, const Trouble& trouble) {
+Result result_for(const Case& guilty, const Trouble& trouble) {
   return {.name = guilty.name,
           .status = trouble.status,
           .seconds = trouble.seconds,
@@ -91,7 +91,7 @@ std::optional<Result> Lane::try_alone(const Case& each) {
   }
   crew_.observer.working_on(index_, {}, false);
   if (trouble && trouble->killed) return std::nullopt;
-  return trouble ? result_of(each, *trouble) : observer.last;
+  return trouble ? result_for(each, *trouble) : observer.last;
 }
 
 /// Packed cases all make the same calls, so the exit after the others speaks for them too.
@@ -215,7 +215,7 @@ std::optional<Trouble> Lane::trial(std::span<const Case> cases) {
 }
 
 void Lane::blame(const Case& guilty, const Trouble& trouble, std::vector<std::string> company) {
-  Result result = result_of(guilty, trouble);
+  Result result = result_for(guilty, trouble);
   if (!company.empty())
     result.message += format("\nIt does so only when these run in one worker: {}", join(company, ", "));
   result.fails_with = std::move(company);
