@@ -10,11 +10,31 @@ namespace {
 
 constexpr std::size_t programs_kept = 32;
 
-Handle<cl_context> create_context(const Device& device) {
-  const std::array<cl_context_properties, 3> properties{
-      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform), 0};
-  return Handle<cl_context>(
-      CRULLER_CL_CREATE(clCreateContext, properties.data(), 1, &device.id, nullptr, nullptr));
+Handle<cl_context> create_context(cl_platform_id platform, std::span<const cl_device_id> devices) {
+  const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
+                                                        reinterpret_cast<cl_context_properties>(platform), 0};
+  return Handle<cl_context>(CRULLER_CL_CREATE(clCreateContext, properties.data(),
+                                              static_cast<cl_uint>(devices.size()), devices.data(), nullptr,
+                                              nullptr));
+}
+
+/// None if the device cannot be cut into so many.
+std::vector<Handle<cl_device_id>> sub_devices(const Device& device, std::size_t count) {
+  if (device.version < 120 || count < 2 || count > device.compute_units) return {};
+  const auto ways = query_list<cl_device_partition_property>(clGetDeviceInfo, device.id,
+                                                             cl_device_info{CL_DEVICE_PARTITION_PROPERTIES});
+  if (std::ranges::count(ways, CL_DEVICE_PARTITION_EQUALLY) == 0) return {};
+  const std::array<cl_device_partition_property, 3> equally{
+      CL_DEVICE_PARTITION_EQUALLY, static_cast<cl_device_partition_property>(device.compute_units / count),
+      0};
+  cl_uint made = 0;
+  if (clCreateSubDevices(device.id, equally.data(), 0, nullptr, &made) != CL_SUCCESS || made < count)
+    return {};
+  std::vector<cl_device_id> ids(made);
+  CRULLER_CL(clCreateSubDevices, device.id, equally.data(), made, ids.data(), nullptr);
+  std::vector<Handle<cl_device_id>> parts(ids.begin(), ids.end());
+  parts.resize(count);
+  return parts;
 }
 
 std::string describe_sizes(std::span<const std::size_t> sizes) {
@@ -32,8 +52,7 @@ std::string describe_kernels(cl_program program) try {
 }
 
 Program built(const Context& context, Program program, const std::string& options) {
-  const cl_int status =
-      clBuildProgram(program.get(), 1, &context.device().id, options.c_str(), nullptr, nullptr);
+  const cl_int status = clBuildProgram(program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS) {
     throw BuildError(
         "clBuildProgram", status,
@@ -48,8 +67,28 @@ Context::Context(Device device, KernelPath kernels, std::string build_options)
     : device_(std::move(device)),
       kernels_(std::move(kernels)),
       build_options_(std::move(build_options)),
-      context_(create_context(device_)),
+      context_(create_context(device_.platform, {&device_.id, 1})),
       queue_(create_queue(0)) {}
+
+Context::Context(const Context& whole, Parts parts)
+    : before_build(whole.before_build),
+      parts_(std::move(parts)),
+      device_(whole.device_),
+      kernels_(whole.kernels_),
+      build_options_(whole.build_options_) {
+  std::vector<cl_device_id> ids;
+  for (const Handle<cl_device_id>& part : parts_) ids.push_back(part.get());
+  device_.id = ids.front();
+  context_ = create_context(device_.platform, ids);
+  queue_ = create_queue(0);
+}
+
+Context* Context::in_parts(std::size_t count) {
+  const auto [entry, is_new] = in_parts_.try_emplace(count);
+  if (Parts parts = is_new ? sub_devices(device_, count) : Parts(); !parts.empty())
+    entry->second.reset(new Context(*this, std::move(parts)));
+  return entry->second.get();
+}
 
 std::string Context::full_options(std::string_view options) const {
   return std::string(trim(format("{} {}", trim(options), build_options_)));
@@ -116,8 +155,9 @@ Memory Context::create_buffer(cl_mem_flags flags, std::size_t bytes, const void*
   return Memory(CRULLER_CL_CREATE(clCreateBuffer, handle(), flags, bytes, const_cast<void*>(host)));
 }
 
-Queue Context::create_queue(cl_command_queue_properties properties) const {
-  return Queue(CRULLER_CL_CREATE(clCreateCommandQueue, handle(), device_.id, properties));
+Queue Context::create_queue(cl_command_queue_properties properties, std::size_t part) const {
+  cl_device_id id = parts_.empty() ? device_.id : parts_.at(part).get();
+  return Queue(CRULLER_CL_CREATE(clCreateCommandQueue, handle(), id, properties));
 }
 
 void Context::launch_on(cl_command_queue commands, cl_kernel kernel, const LaunchRange& range,

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <list>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,7 +51,11 @@ class Context {
   /// The most work-items that a group of this kernel may have.
   std::size_t largest_group(cl_kernel kernel) const;
   Memory create_buffer(cl_mem_flags flags, std::size_t bytes, const void* host = nullptr) const;
-  Queue create_queue(cl_command_queue_properties properties) const;
+  Queue create_queue(cl_command_queue_properties properties, std::size_t part = 0) const;
+
+  /// A context for the same device as `count` equal sub-devices, or null if the driver cannot make one.
+  /// It is kept for the next call.
+  Context* in_parts(std::size_t count);
 
   /// These two enqueue a kernel without waiting, and explain a refusal.
   void launch_on(cl_command_queue commands, cl_kernel kernel, const LaunchRange& range,
@@ -68,18 +73,23 @@ class Context {
   std::function<void(std::string_view source, std::string_view options)> before_build;
 
  private:
+  using Parts = std::vector<Handle<cl_device_id>>;
+  Context(const Context& whole, Parts parts);
+
   struct CachedProgram {
     std::string file;
     std::string options;
     Program program;
   };
 
-  Device device_;
+  Parts parts_;
+  Device device_;  ///< With `parts_`, it has the id of the first.
   KernelPath kernels_;
   std::string build_options_;
   Handle<cl_context> context_;
   Queue queue_;
   std::list<CachedProgram> programs_;  ///< The most recently used first.
+  std::map<std::size_t, std::unique_ptr<Context>> in_parts_;
 };
 
 }  // namespace cruller

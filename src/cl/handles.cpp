@@ -2,6 +2,7 @@
 
 namespace cruller {
 
+void Releaser::operator()(cl_device_id sub_device) const { clReleaseDevice(sub_device); }
 void Releaser::operator()(cl_context context) const { clReleaseContext(context); }
 void Releaser::operator()(cl_command_queue queue) const { clReleaseCommandQueue(queue); }
 void Releaser::operator()(cl_program program) const { clReleaseProgram(program); }

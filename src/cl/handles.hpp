@@ -11,6 +11,7 @@
 namespace cruller {
 
 struct Releaser {
+  void operator()(cl_device_id sub_device) const;
   void operator()(cl_context context) const;
   void operator()(cl_command_queue queue) const;
   void operator()(cl_program program) const;

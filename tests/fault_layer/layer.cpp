@@ -137,6 +137,7 @@ void install_hooks() {
   Hook<& cl_icd_dispatch::function>::name = #function; \
   table.function = Hook<&cl_icd_dispatch::function>::call
   HOOK(clGetDeviceInfo);
+  HOOK(clCreateSubDevices);
   HOOK(clCreateContext);
   HOOK(clReleaseContext);
   HOOK(clCreateCommandQueue);

@@ -77,9 +77,7 @@ Dispatch run(Trial& trial, const Dispatch& dispatch) {
     cl_mem buffer = buffers.back().get();
     CRULLER_CL(clSetKernelArg, kernel, argument, sizeof buffer, &buffer);
   }
-  const auto kernel_limit = query<std::size_t>(clGetKernelWorkGroupInfo, kernel, context.device().id,
-                                               cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
-  const std::size_t local = kernel_limit < group_size ? 1 : local_size(trial, items);
+  const std::size_t local = context.largest_group(kernel) < group_size ? 1 : local_size(trial, items);
   context.launch(kernel, {&items, 1}, {&local, 1});
 
   Dispatch after = dispatch;
