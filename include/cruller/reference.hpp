@@ -53,16 +53,28 @@ Answer<T> either(T value, T other) {
   return {value, other};
 }
 
+/// All lanes of all arguments in a row, for a function that mixes lanes.
+template <class T>
+struct Lanes {
+  T operator[](int index) const { return first[index * stride]; }
+
+  const T* first;
+  std::ptrdiff_t stride = 1;
+};
+
 /// The columns on which the narrow form of a reference works.
 template <class T>
 struct alignas(64) Block {
   static constexpr std::int64_t plain = 0;
   static constexpr std::int64_t subtle = 1;  ///< `value` is right, and the wide form knows more.
   static constexpr std::int64_t open = 2;
+  static constexpr std::int64_t scaled = 3;  ///< Plain, but for a `scale` that is neither 0 nor 1.
 
   T arguments[max_arguments][block_size];
   T value[block_size];
-  std::int64_t state[block_size];  ///< Written only by a reference that is `partial`.
+  // These are written only by a reference that is `partial`, and the scale only for reals.
+  std::int64_t state[block_size];
+  T scale[block_size];
 };
 
 /// A compiled reference: either the two forms on reals or the two on integers.
@@ -77,6 +89,16 @@ struct Reference {
 };
 
 namespace detail {
+
+template <class T>
+void store(const Answer<T>& answer, Block<T>& block, std::size_t i) {
+  const bool same =
+      __builtin_bit_cast(std::int64_t, answer.value) == __builtin_bit_cast(std::int64_t, answer.other);
+  const std::int64_t if_same = answer.scale == 1 ? block.plain : block.scaled;
+  block.value[i] = answer.value;
+  block.state[i] = answer.defined ? ((same & (answer.scale != 0)) ? if_same : block.subtle) : block.open;
+  if constexpr (std::is_floating_point_v<T>) block.scale[i] = answer.scale;
+}
 
 template <class T, std::size_t>
 using Repeat = T;
@@ -137,19 +159,45 @@ struct Adapter {
     for (std::size_t i = 0; i < block_size; ++i) {
       const T arguments[] = {block.arguments[I][i]...};
       const Answer<T> result = answer(call, arguments);
-      block.value[i] = result.value;
-      if constexpr (partial) {
-        const bool same = (__builtin_bit_cast(std::int64_t, result.value) ==
-                           __builtin_bit_cast(std::int64_t, result.other)) &
-                          (result.scale == 1);
-        block.state[i] = result.defined ? (same ? block.plain : block.subtle) : block.open;
-      }
+      if constexpr (partial) store(result, block, i);
+      if constexpr (!partial) block.value[i] = result.value;
     }
   }
 
   template <class T>
   static void block(const Call& call, Block<T>& columns) {
     vectorised([&] { fill(call, columns, Indices()); });
+  }
+};
+
+template <class Function>
+struct WholeVectorAdapter {
+  static_assert(std::is_empty_v<Function>, "a reference is a lambda that captures nothing");
+
+  template <class T>
+  static Answer<T> answer(const Call& call, const T* lanes) {
+    return Function{}(call, Lanes<T>{lanes});
+  }
+
+  template <class T>
+  static void block(const Call& call, Block<T>& columns) {
+    with_count(static_cast<std::size_t>(call.width), [&](auto width) {
+      // No more than two floating-point lanes fit in 32 bits.
+      if constexpr (width <= 2 || std::is_integral_v<T>) {
+        vectorised([&] {
+          Call fixed = call;
+          fixed.width = width;
+          fill(fixed, columns);
+        });
+      }
+    });
+  }
+
+  template <class T>
+  static void fill(const Call call, Block<T>& block) {
+    CRULLER_INDEPENDENT_TURNS
+    for (std::size_t i = 0; i < block_size; ++i)
+      store<T>(Function{}(call, Lanes<T>{&block.arguments[0][0] + i, block_size}), block, i);
   }
 };
 
@@ -172,6 +220,21 @@ Reference integer_reference(Function /*function*/) {
           .partial = Adapter::partial,
           .integer = Adapter::template answer<Integer>,
           .integer_block = Adapter::template block<std::int64_t>};
+}
+
+/// `T` is `Real` or `Integer`.
+template <class T, class Function>
+Reference whole_vector_reference(Function /*function*/) {
+  using Adapter = detail::WholeVectorAdapter<Function>;
+  Reference reference{.arity = 1, .partial = true};
+  if constexpr (std::is_same_v<T, Real>) {
+    reference.real = Adapter::template answer<Real>;
+    reference.real_block = Adapter::template block<double>;
+  } else {
+    reference.integer = Adapter::template answer<Integer>;
+    reference.integer_block = Adapter::template block<std::int64_t>;
+  }
+  return reference;
 }
 
 }  // namespace cruller

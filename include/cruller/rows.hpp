@@ -161,6 +161,12 @@ class Row {
   /// A reference for a function that mixes lanes. It gets all lanes of all arguments in a row.
   Row& whole_vector(Answer<Real> (*function)(const Call&, const Real*));
   Row& whole_vector(Answer<Integer> (*function)(const Call&, const Integer*));
+  /// The same for `T` = `Real` or `Integer` and a generic lambda on `Lanes`, which --exhaustive vectorises.
+  template <class T>
+  Row& whole_vector(auto function) {
+    facts_.whole_vector = true;
+    return reference(whole_vector_reference<T>(function));
+  }
   Row& reference(const Reference& compiled);
 
   /// Without either, the result must be exact or correctly rounded.

@@ -2,6 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
+
+/// Before a loop in which no turn reads what another writes.
+#if defined(__clang__)
+#define CRULLER_INDEPENDENT_TURNS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define CRULLER_INDEPENDENT_TURNS _Pragma("GCC ivdep")
+#endif
 
 namespace cruller {
 
@@ -45,6 +53,17 @@ auto vectorised(const Loop& loop) {
   if (instruction_set() == InstructionSet::avx2) return detail::with_avx2(loop);
 #endif
   return detail::with_baseline(loop);
+}
+
+/// Calls `use` with a count from 1 to 4 as a constant, so that a loop over it unrolls inside a vectorised
+/// one.
+void with_count(std::size_t count, auto use) {
+  switch (count) {
+    case 1: return use(std::integral_constant<int, 1>());
+    case 2: return use(std::integral_constant<int, 2>());
+    case 3: return use(std::integral_constant<int, 3>());
+    default: return use(std::integral_constant<int, 4>());
+  }
 }
 
 }  // namespace cruller

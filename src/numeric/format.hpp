@@ -78,9 +78,14 @@ T gap_above(const Format& format, T x) {
   if constexpr (!std::is_same_v<T, double>) {
     if (std::bit_cast<double>(field) > magnitude) field -= std::int64_t{1} << 52;
   }
-  field = std::min(field, std::bit_cast<std::int64_t>(format.top_binade));
-  field = std::max(field, std::bit_cast<std::int64_t>(format.min_normal));
-  return static_cast<T>(std::bit_cast<double>(field)) * format.epsilon;
+  const double power = std::bit_cast<double>(field);
+  const double below_top = power < format.top_binade ? power : format.top_binade;
+  return static_cast<T>(below_top > format.min_normal ? below_top : format.min_normal) * format.epsilon;
+}
+
+/// 1 over a normal power of two, without a division: its exponent is negated.
+inline double inverse_of_power(double power) {
+  return std::bit_cast<double>(2 * std::bit_cast<std::int64_t>(1.0) - std::bit_cast<std::int64_t>(power));
 }
 
 /// One ULP at x, as the specification defines it: at a power of two, the smaller gap below.
@@ -102,7 +107,8 @@ T round_to_integer(T x, Rounding rounding) {
 template <class T>
 T round_to(const Format& format, T x, Rounding rounding) {
   const T gap = gap_above(format, x);
-  const T rounded = round_to_integer(x / gap, rounding) * gap;
+  const T gaps = std::is_same_v<T, double> ? x * inverse_of_power(static_cast<double>(gap)) : x / gap;
+  const T rounded = round_to_integer(gaps, rounding) * gap;
   const bool inward = (rounding == Rounding::toward_zero) | ((rounding == Rounding::up) & (x < 0)) |
                       ((rounding == Rounding::down) & (x > 0));
   const T beyond = (inward & (std::fabs(x) < infinity<T>)) ? format.max() : infinity<T>;

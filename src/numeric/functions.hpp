@@ -21,11 +21,9 @@ CRULLER_LIBMVEC double atan2(double, double) noexcept;
 CRULLER_LIBMVEC double cbrt(double) noexcept;
 CRULLER_LIBMVEC double erf(double) noexcept;
 CRULLER_LIBMVEC double erfc(double) noexcept;
-CRULLER_LIBMVEC double exp(double) noexcept;
 CRULLER_LIBMVEC double expm1(double) noexcept;
 CRULLER_LIBMVEC double log(double) noexcept;
 CRULLER_LIBMVEC double log1p(double) noexcept;
-CRULLER_LIBMVEC double sin(double) noexcept;
 CRULLER_LIBMVEC double sinh(double) noexcept;
 CRULLER_LIBMVEC double tanh(double) noexcept;
 #undef CRULLER_LIBMVEC
@@ -80,9 +78,22 @@ inline Wide pow(Wide x, Wide y) {
                       std::pow(x, y));
 }
 
-inline double exp(double x) { return nan_unless(!std::isnan(x), std::exp(confined(x, 0, 400))); }
-inline double exp2(double x) { return exp(x * std::numbers::ln2); }
-inline double exp10(double x) { return exp(x * std::numbers::ln10); }
+/// Taylor's series, which to 36 bits takes a third of libmvec's time.
+inline double exp2(double x) {
+  const double capped = 600 < x ? 600 : x;
+  const double held = -600 > capped ? -600 : capped;
+  // The sum has the nearest integer in its low bits, biased as an exponent is.
+  constexpr double shifter = 0x1.8p52 + 1023;
+  const double shifted = held + shifter;
+  const double r = (held - (shifted - shifter)) * std::numbers::ln2;
+  const double s = r * r;
+  const double low = (1 + r) + s * (1. / 2 + r * (1. / 6));
+  const double high =
+      (1. / 24 + r * (1. / 120)) + s * (1. / 720 + r * (1. / 5040) + s * (1. / 40320 + r * (1. / 362880)));
+  return (low + s * s * high) * std::bit_cast<double>(std::bit_cast<std::uint64_t>(shifted) << 52);
+}
+inline double exp(double x) { return exp2(x * std::numbers::log2e); }
+inline double exp10(double x) { return exp2(x * (std::numbers::ln10 / std::numbers::ln2)); }
 inline double expm1(double x) { return nan_unless(!std::isnan(x), std::expm1(confined(x, 0, 400))); }
 inline double log(double x) {
   return nan_unless(x > 0, std::log(std::fabs(confined(x, 0x1p-1000, 0x1p1000))));
@@ -121,9 +132,17 @@ inline Wide rootn(Wide x, Wide n) {
 // ---- Trigonometric functions
 
 /// The sine of an angle of at most a quarter turn, given in half turns.
-template <class T>
-T sine_within(T half_turns) {
-  return std::sin(pi<T> * half_turns);
+inline Wide sine_within(Wide half_turns) { return std::sin(pi<Wide> * half_turns); }
+
+/// Taylor's series: libmvec would reduce the angle a second time.
+inline double sine_within(double half_turns) {
+  const double x = pi<double> * half_turns;
+  const double s = x * x;
+  const double s2 = s * s;
+  const double low = (1 - s * (1. / 6)) + s2 * (1. / 120 - s * (1. / 5040));
+  const double high = (1. / 362880 - s * (1. / 39916800)) +
+                      s2 * (1. / 6227020800 - s * (1. / 1307674368000) + s2 * (1. / 355687428096000));
+  return x * (low + s2 * s2 * high);
 }
 
 template <class T>
@@ -143,56 +162,39 @@ T tanpi(T x) {
   return sinpi(x) / cospi(x);
 }
 
-/// How many pieces of 2 / pi any float needs, and one up to 2^16.
-constexpr int long_reduction = 8;
-constexpr int short_reduction = 4;
-
 /// sin(x + quarters * pi / 2). A float times 24 bits of 2 / pi is exact, so whole turns drop out exactly.
-template <int Pieces>
-double shifted_sine(double x, double quarters) {
-  constexpr double two_over_pi[] = {0xa2f983p-24,  0x6e4e44p-48,  0x1529fcp-72,  0x2757d1p-96,
-                                    0xf534ddp-120, 0xc0db62p-144, 0x95993cp-168, 0x439041p-192};
+inline double shifted_sine(double x, double quarters) {
+  static constexpr double two_over_pi[] = {0xa2f983p-24,  0x6e4e44p-48,  0x1529fcp-72,
+                                           0x2757d1p-96,  0xf534ddp-120, 0xc0db62p-144,
+                                           0x95993cp-168, 0x439041p-192, 0xfe5163p-216};
+  // For a large x the first two give only whole turns.
+  const auto piece = [large = std::fabs(x) >= 0x1p73](auto from) { return large ? from(2) : from(0); };
   double rest = 0;
-#pragma GCC unroll 8
-  for (int piece = 0; piece < Pieces; ++piece) {
-    const double product = x * two_over_pi[piece];
-    rest += product - 4 * std::rint(product * 0.25);
+#pragma GCC unroll 4
+  for (int step = 0; step < 4; ++step) {
+    rest += x * piece([=](int first) { return two_over_pi[first + step]; });
     const double whole = std::rint(rest);
-    quarters += whole;
+    // A product this large is a multiple of 4.
+    quarters += (step > 1 || std::fabs(whole) < 0x1p50) ? whole : 0;
     rest -= whole;
   }
-  const double quadrant = quarters - 4 * std::floor(quarters * 0.25);
-  const double sine = sine_within((is_odd(quadrant) ? 1 - std::fabs(rest) : rest) / 2);
-  return quadrant >= 2 ? -sine : sine;
+  rest += x * piece([](int first) {
+            return two_over_pi[first + 4] + two_over_pi[first + 5] + two_over_pi[first + 6];
+          });
+  const auto quadrant = std::bit_cast<std::uint64_t>(quarters + 0x1.8p52);
+  const double sine = sine_within(((quadrant & 1) != 0 ? 1 - std::fabs(rest) : rest) / 2);
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(sine) ^ (quadrant & 2) << 62);
 }
 
-template <int = long_reduction>
-Wide sin(Wide x) {
-  return std::sin(x);
-}
-template <int = long_reduction>
-Wide cos(Wide x) {
-  return std::cos(x);
-}
-template <int = long_reduction>
-Wide tan(Wide x) {
-  return std::tan(x);
-}
+inline Wide sin(Wide x) { return std::sin(x); }
+inline Wide cos(Wide x) { return std::cos(x); }
+inline Wide tan(Wide x) { return std::tan(x); }
 inline Wide asin(Wide x) { return std::asin(x); }
 inline Wide acos(Wide x) { return std::acos(x); }
 
-template <int Pieces = long_reduction>
-double sin(double x) {
-  return shifted_sine<Pieces>(x, 0);
-}
-template <int Pieces = long_reduction>
-double cos(double x) {
-  return shifted_sine<Pieces>(x, 1);
-}
-template <int Pieces = long_reduction>
-double tan(double x) {
-  return sin<Pieces>(x) / cos<Pieces>(x);
-}
+inline double sin(double x) { return shifted_sine(x, 0); }
+inline double cos(double x) { return shifted_sine(x, 1); }
+inline double tan(double x) { return sin(x) / cos(x); }
 inline double asin(double x) { return nan_unless(std::fabs(x) <= 1, std::asin(confined(x, 0, 1))); }
 inline double acos(double x) { return nan_unless(std::fabs(x) <= 1, std::acos(confined(x, 0, 1))); }
 
@@ -289,10 +291,9 @@ inline double fraction(double x) {
              : x;
 }
 inline double left_over(double x, double y, double quotient) {
-  const double rest = x - y * quotient;
-  return ((std::fabs(y) == infinity<double>)&(std::fabs(x) < infinity<double>)) ? x
-         : rest == 0                                                            ? std::copysign(0.0, x)
-                                                                                : rest;
+  // An infinite y has the quotient 0.
+  const double rest = x - confined(y, 0, 0x1p1000) * quotient;
+  return rest == 0 ? std::copysign(0.0, x) : rest;
 }
 inline double fmod(double x, double y) { return left_over(x, y, std::trunc(x / y)); }
 inline double remainder(double x, double y) { return left_over(x, y, std::rint(x / y)); }

@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "sweep/block_judge.hpp"
+#include "sweep/block_reference.hpp"
 #include "sweep/pipeline.hpp"
 
 namespace cruller::sweep {
@@ -79,7 +79,7 @@ class Sampling : public Stages {
     if (kernels_.empty() && !slot.packs.empty()) {
       std::vector<std::vector<Part>> parts;
       for (const Pack& pack : slot.packs) parts.push_back(pack.parts());
-      kernels_ = depth_.build(parts);
+      kernels_ = depth_.build(depth_.environment.context, parts);
     }
     for (std::size_t width = 0; width < slot.packs.size(); ++width) {
       slot.outputs.push_back(
@@ -114,7 +114,7 @@ class Sampling : public Stages {
   std::vector<std::size_t> first_wrong_;  ///< The round of each width's mismatch.
 };
 
-/// The directed inputs are among all inputs, so their counts are not added to those.
+/// The directed inputs are among all inputs, and may repeat, so they count only if no other is wrong.
 void add_depth(Findings& findings, const Findings& deep) {
   const std::uint64_t directed_wrong = findings.wrong;
   findings.merge(deep);
@@ -123,13 +123,12 @@ void add_depth(Findings& findings, const Findings& deep) {
   findings.complete = true;
   findings.checked = deep.checked;
   findings.unjudged = deep.unjudged;
-  findings.wrong = std::max(deep.wrong, directed_wrong);
+  findings.wrong = deep.wrong > 0 ? deep.wrong : directed_wrong;
 }
 
 }  // namespace
 
-std::vector<Kernel> Depth::build(std::span<const std::vector<Part>> parts) const {
-  const Context& context = environment.context;
+std::vector<Kernel> Depth::build(const Context& context, std::span<const std::vector<Part>> parts) const {
   const Program program =
       context.build(writer.program(parts), options_for(subject.overload, context.device()));
   std::vector<Kernel> kernels;
@@ -161,7 +160,7 @@ void exhaust(const Environment& environment, const SourceWriter& writer, std::sp
   if (built.empty()) return;
   announce(environment.recorder, built);
   try {
-    const bool streams = BlockJudge::can_judge(depth.subject) && overload.space != Space::constant;
+    const bool streams = BlockReference::exists_for(depth.subject) && overload.space != Space::constant;
     const std::vector<Findings> deep = streams ? stream_all_inputs(depth) : sample_densely(depth);
     for (std::size_t index = 0; index < built.size(); ++index) add_depth(built[index]->findings, deep[index]);
   } catch (const ClError& error) {

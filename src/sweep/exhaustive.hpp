@@ -8,7 +8,7 @@ namespace cruller::sweep {
 /// What the two ways of going deep work with: cases that share their inputs and their reference.
 struct Depth {
   /// A kernel for each list of parts.
-  std::vector<Kernel> build(std::span<const std::vector<Part>> parts) const;
+  std::vector<Kernel> build(const Context& context, std::span<const std::vector<Part>> parts) const;
 
   const Environment& environment;
   const SourceWriter& writer;

@@ -3,12 +3,10 @@
 
 #include <vector>
 
+#include "cl/guarded_buffer.hpp"
 #include "sweep/rule.hpp"
 
 namespace cruller::sweep {
-
-/// Every byte of a buffer that holds no input starts as this.
-constexpr unsigned char poison = 0xa5;
 
 /// One argument or result of every work-item. A work-item's elements lie side by side, also for width 3.
 struct Region {

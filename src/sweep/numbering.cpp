@@ -1,13 +1,16 @@
 #include "sweep/numbering.hpp"
 
+#include "sweep/lanes.hpp"
+
 namespace cruller::sweep {
 
-Numbering::Numbering(const Subject& subject) : shifts_(subject.arguments.size()) {
-  for (const Port& port : subject.arguments) types_.push_back(port.type);
+Numbering::Numbering(const Subject& subject) : arguments_(subject.arguments) {
+  for (const Port& port : arguments_) elements_.insert(elements_.end(), port.span, port);
+  shifts_.resize(elements_.size());
   for (const bool scalars : {false, true}) {
-    for (std::size_t argument = types_.size(); argument-- > 0;) {
-      if (subject.arguments[argument].broadcast == scalars)
-        shifts_[argument] = std::exchange(bits_, bits_ + bits_in(types_[argument]));
+    for (std::size_t element = elements_.size(); element-- > 0;) {
+      if (elements_[element].broadcast == scalars)
+        shifts_[element] = std::exchange(bits_, bits_ + bits_in(elements_[element].type));
     }
     if (!scalars) vector_bits_ = bits_;
   }
@@ -24,20 +27,24 @@ Numbering::Run Numbering::run(std::size_t block) const {
 }
 
 std::vector<std::uint64_t> Numbering::input(std::uint32_t number) const {
-  std::vector<std::uint64_t> bits;
-  for (std::size_t argument = 0; argument < types_.size(); ++argument) {
-    bits.push_back(number >> shifts_[argument] & all_ones(types_[argument]));
-  }
+  std::vector<std::uint64_t> bits(elements_.size());
+  for (std::size_t element = 0; element < bits.size(); ++element)
+    bits[element] = number >> shifts_[element] & all_ones(elements_[element].type);
   return bits;
 }
 
 void Numbering::write(Run run, std::size_t argument, void* elements) const {
-  with_unsigned(size_of(types_[argument]), [&]<class Element>(Element) {
-    vectorised([&] {
-      const Run numbers = run;
-      const int by = shifts_[argument];
-      auto* out = static_cast<Element*>(elements);
-      for (std::uint32_t i = 0; i < block_size; ++i) out[i] = static_cast<Element>(numbers[i] >> by);
+  std::size_t first = 0;
+  for (const Port& earlier : std::span(arguments_).first(argument)) first += earlier.span;
+  with_unsigned(size_of(arguments_[argument].type), [&]<class Element>(Element) {
+    with_count(arguments_[argument].span, [&]<int span>(std::integral_constant<int, span>) {
+      if constexpr (span * sizeof(Element) <= 4) {
+        for_each_lane([=, out = static_cast<Element*>(elements), top = shifts_[first]](std::size_t i) {
+#pragma GCC unroll 4
+          for (int lane = 0; lane < span; ++lane)
+            out[i * span + lane] = static_cast<Element>(run[i] >> (top - lane * 8 * int{sizeof(Element)}));
+        });
+      }
     });
   });
 }

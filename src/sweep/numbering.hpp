@@ -28,27 +28,19 @@ class Numbering {
   /// Past the last block, `count` is 0.
   Run run(std::size_t block) const;
 
-  int shift(std::size_t argument) const { return shifts_[argument]; }
+  /// Of one element of an input, as a `Rule` counts them.
+  int shift(std::size_t element) const { return shifts_[element]; }
   std::vector<std::uint64_t> input(std::uint32_t number) const;
   /// Writes one argument of a block's inputs, as a kernel reads it.
   void write(Run run, std::size_t argument, void* elements) const;
 
  private:
-  std::vector<Scalar> types_;
+  std::vector<Port> arguments_;
+  std::vector<Port> elements_;  ///< The argument of each.
   std::vector<int> shifts_;
   int bits_ = 0;
   int vector_bits_ = 0;
   std::size_t blocks_per_row_;
 };
-
-/// Calls `use` with a zero of the unsigned type of a size.
-void with_unsigned(std::size_t bytes, auto use) {
-  switch (bytes) {
-    case 1: return use(std::uint8_t{});
-    case 2: return use(std::uint16_t{});
-    case 4: return use(std::uint32_t{});
-    default: return use(std::uint64_t{});
-  }
-}
 
 }  // namespace cruller::sweep

@@ -50,7 +50,7 @@ Pack::Pack(std::span<const Trial* const> members) : trials(members.begin(), memb
   for (const Trial* trial : trials) {
     layouts.emplace_back(*trial->subject, trial->width, trial->items(), Layout::Spacing::shifted, extent);
   }
-  in.assign(extent.in, poison);
+  in.assign(extent.in, poison_byte);
   for (std::size_t index = 0; index < trials.size(); ++index)
     trials[index]->write_inputs(layouts[index], in.data());
 }
@@ -89,13 +89,11 @@ std::string options_for(const Overload& overload, const Device& device) {
   return overload.needs_newest_language() ? device.newest_language() : "";
 }
 
-std::size_t group_size(const Device& device, cl_kernel kernel, std::span<const Layout> layouts) {
+std::size_t group_size(const Context& context, cl_kernel kernel, std::span<const Layout> layouts) {
   const bool has_local =
       std::ranges::any_of(layouts, [](const Layout& layout) { return local_bytes(layout) > 0; });
-  const auto most = kernel == nullptr
-                        ? device.max_work_group_size
-                        : query<std::size_t>(clGetKernelWorkGroupInfo, kernel, device.id,
-                                             cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+  const Device& device = context.device();
+  const std::size_t most = kernel == nullptr ? device.max_work_group_size : context.largest_group(kernel);
   return std::bit_floor(
       std::min({has_local ? local_group : work_group, most, device.max_work_item_sizes.front()}));
 }
@@ -103,8 +101,8 @@ std::size_t group_size(const Device& device, cl_kernel kernel, std::span<const L
 std::vector<unsigned char> outputs_of(const Context& context, cl_kernel kernel, const Pack& pack,
                                       const std::function<void(const std::string&)>& on_hang) {
   const std::size_t global = pack.work_items();
-  const std::size_t local = std::min(global, group_size(context.device(), kernel, pack.layouts));
-  std::vector<unsigned char> out(pack.extent.out, poison);
+  const std::size_t local = std::min(global, group_size(context, kernel, pack.layouts));
+  std::vector<unsigned char> out(pack.extent.out, poison_byte);
   Memory input;
   Memory output;
   const auto start = [&](const std::vector<unsigned char>& in) {
@@ -119,7 +117,7 @@ std::vector<unsigned char> outputs_of(const Context& context, cl_kernel kernel, 
   // The first launch may compile.
   for (int turn = 0; on_hang && turn < 2; ++turn) {
     const double before = cpu_seconds();
-    start(std::vector(pack.in.size(), poison));
+    start(std::vector(pack.in.size(), poison_byte));
     context.finish();
     usual = cpu_seconds() - before;
   }

@@ -44,7 +44,7 @@ class PackLimit {
 std::string options_for(const Overload& overload, const Device& device);
 
 /// The size of the work-groups in which a kernel for some layouts runs. `kernel` may be null.
-std::size_t group_size(const Device& device, cl_kernel kernel, std::span<const Layout> layouts);
+std::size_t group_size(const Context& context, cl_kernel kernel, std::span<const Layout> layouts);
 
 /// Launches the kernel of a pack and waits for it. Given `on_hang`, it first times the kernel on harmless
 /// inputs, and calls that with a message if the real ones take out of all proportion.

@@ -1,8 +1,10 @@
 #include "sweep/pipeline.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <future>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -11,6 +13,8 @@
 
 namespace cruller::sweep {
 namespace {
+
+constexpr std::chrono::milliseconds report_interval(200);
 
 class Pipeline {
  public:
@@ -21,7 +25,7 @@ class Pipeline {
     }
   }
 
-  void drive(const std::function<void(double)>& progress) {
+  void drive(const Progress& progress) {
     using Clock = std::chrono::steady_clock;
     auto reported = Clock::now();
     std::deque<std::size_t> on_device;
@@ -43,7 +47,7 @@ class Pipeline {
       for_host_.push_back(on_device.front());
       on_device.pop_front();
       computed_.notify_one();
-      if (Clock::now() - reported > std::chrono::milliseconds(200)) {
+      if (Clock::now() - reported > report_interval) {
         reported = Clock::now();
         progress(fraction);
       }
@@ -91,8 +95,40 @@ class Pipeline {
 
 }  // namespace
 
-void run_pipeline(Stages& stages, PipelineShape shape, const std::function<void(double)>& progress) {
+void run_pipeline(Stages& stages, PipelineShape shape, const Progress& progress) {
   Pipeline(stages, shape).drive(progress);
+}
+
+void run_side_by_side(Stages& stages, std::size_t jobs, std::size_t slots, const Progress& progress) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> done = 0;
+  std::mutex submitting;
+  const auto serve = [&](std::size_t slot) {
+    try {
+      for (std::size_t job = next++; job < jobs; job = next++, ++done) {
+        stages.prepare(slot, job);
+        std::unique_lock lock(submitting);
+        stages.submit(slot);
+        lock.unlock();
+        stages.wait(slot);
+        stages.judge(slot, job);
+      }
+    } catch (...) {
+      next = jobs;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> threads;
+  for (std::size_t slot = 0; slot < slots; ++slot)
+    threads.push_back(std::async(std::launch::async, serve, slot));
+  std::size_t reported = 0;
+  for (std::future<void>& thread : threads) {
+    while (thread.wait_for(report_interval) == std::future_status::timeout) {
+      if (std::exchange(reported, done.load()) < done)
+        progress(static_cast<double>(reported) / static_cast<double>(jobs));
+    }
+    thread.get();
+  }
 }
 
 }  // namespace cruller::sweep

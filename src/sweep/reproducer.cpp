@@ -19,10 +19,10 @@ repro::Launch launch_of(const Environment& environment, const SourceWriter& writ
           .options = context.full_options(options_for(layout.subject->overload, context.device())),
           .kernel = SourceWriter::kernel_name(0),
           .global = {items},
-          .local = {std::min(items, group_size(context.device(), nullptr, pack.layouts))},
+          .local = {std::min(items, group_size(context, nullptr, pack.layouts))},
           .arguments = {{.type = layout.arguments.front().type, .content = pack.in},
                         {.type = layout.results.front().type,
-                         .content = std::vector<unsigned char>(pack.extent.out, poison)}}};
+                         .content = std::vector<unsigned char>(pack.extent.out, poison_byte)}}};
 }
 
 void add_check(repro::Launch& launch, const Layout& layout, const Mismatch& mismatch, std::size_t item) {
@@ -42,8 +42,9 @@ void add_check(repro::Launch& launch, const Layout& layout, const Mismatch& mism
 
 void add_poison_check(repro::Launch& launch, std::size_t byte, bool must_stay) {
   launch.arguments[1].type = Scalar::u8;
-  const std::vector<repro::Range> changed{{0, poison - 1}, {poison + 1, 0xff}};
-  launch.checks.push_back({1, byte, must_stay ? std::vector<repro::Range>{{poison, poison}} : changed,
+  const std::vector<repro::Range> changed{{0, poison_byte - 1}, {poison_byte + 1, 0xff}};
+  launch.checks.push_back({1, byte,
+                           must_stay ? std::vector<repro::Range>{{poison_byte, poison_byte}} : changed,
                            must_stay ? "a byte that belongs to no result" : "a byte of the first result"});
 }
 

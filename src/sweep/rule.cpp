@@ -40,8 +40,10 @@ bool read_reals(const Rule& rule, Rule::Input input, Arguments<Real>& arguments)
   return valid;
 }
 
+std::uint64_t quiet_bit(Scalar type) { return std::uint64_t{1} << (format_of(type).fraction_bits - 1); }
+
 bool is_signalling(Scalar type, std::uint64_t bits, Real value) {
-  return std::isnan(value) && (bits >> (format_of(type).fraction_bits - 1) & 1) == 0;
+  return std::isnan(value) && (bits & quiet_bit(type)) == 0;
 }
 
 /// Adds the results that are right for one set of argument values.
@@ -57,9 +59,15 @@ class Acceptor {
       if (first_) accepted_.unit = ulp_at(rule_.format, accepted_.exact);
       const Real real = value_of(rule_.type, bits);
       accepted_.open |= rule_.finite_only && !std::isfinite(real);
-      add_floats(real, real);
+      if (std::isnan(real)) {
+        // Bits that are only moved stay the same, but signalling NaNs are optional.
+        add_only(bits);
+        add_only(bits | quiet_bit(rule_.type));
+      } else {
+        add_floats(real, real);
+      }
     } else {
-      accepted_.spans.push_back({order_key(rule_.type, bits), order_key(rule_.type, bits)});
+      add_only(bits);
     }
     first_ = false;
   }
@@ -89,6 +97,10 @@ class Acceptor {
   }
 
  private:
+  void add_only(std::uint64_t bits) {
+    accepted_.spans.push_back({order_key(rule_.type, bits), order_key(rule_.type, bits)});
+  }
+
   void add_real(const Real* arguments, Real value, Real scale) {
     if (is_float(rule_.type)) {
       add_float(arguments, value, scale);
@@ -189,15 +201,21 @@ Licence::Licence(const Device& device, std::string_view build_options) : embedde
   const auto given = [&](std::string_view option) { return std::ranges::find(words, option) != words.end(); };
   unsafe = given("-cl-fast-relaxed-math") || given("-cl-unsafe-math-optimizations");
   unsafe_is_bounded = !device.newest_language().empty();
+  finite_only = unsafe || given("-cl-finite-math-only");
   signless_zeros = unsafe || given("-cl-no-signed-zeros");
   exact_divide_and_root = !unsafe && given("-cl-fp32-correctly-rounded-divide-sqrt");
   single_constants = given("-cl-single-precision-constant");
   for (const Scalar type : float_types) {
     // A type that the device lacks is met only as storage, to which these bits do not apply.
-    const cl_device_fp_config config = device.lacks(type).empty() ? device.fp_config(type) : ~cl_ulong{0};
+    cl_device_fp_config config = device.lacks(type).empty() ? device.fp_config(type) : ~cl_ulong{0};
+    // A device gains nothing by leaving out what it must have.
+    if (type == Scalar::f64) config |= CL_FP_DENORM;
+    if (type == Scalar::f64 || (type == Scalar::f32 && !embedded))
+      config |= CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
     by_size[size_of(type) / 4] = {
-        .flushes = (config & CL_FP_DENORM) == 0 || unsafe || given("-cl-denorms-are-zero"),
-        .finite_only = (config & CL_FP_INF_NAN) == 0 || unsafe || given("-cl-finite-math-only"),
+        .flushes =
+            (config & CL_FP_DENORM) == 0 || unsafe || (type != Scalar::f16 && given("-cl-denorms-are-zero")),
+        .lacks_infinities = (config & CL_FP_INF_NAN) == 0,
         .rounding = (config & CL_FP_ROUND_TO_NEAREST) != 0 ? Rounding::nearest_even : Rounding::toward_zero};
   }
 }
@@ -208,7 +226,6 @@ Rule::Rule(const Overload& overload, std::size_t output_index, const Licence& li
       format(format_of(type)),
       bound(bound_for(output->bounds, type, licence.embedded)),
       edges(output->edges),
-      finite_only(licence.of(type).finite_only),
       signless_zeros(licence.signless_zeros),
       unsafe(licence.unsafe) {
   const RowFacts& row = *overload.row;
@@ -217,10 +234,15 @@ Rule::Rule(const Overload& overload, std::size_t output_index, const Licence& li
     if (output->reference.real == nullptr || !is_float(each)) return false;
     return stored_half(each) ? licence.embedded : row.always_flushes || licence.of(each).flushes;
   };
-  for (const Port& port : overload.arguments()) {
+  const auto drops_infinities = [&](Scalar each) {
+    // The embedded profile keeps them in conversions and math functions.
+    const bool kept = each == Scalar::f32 && (row.group == "convert" || row.group == "math");
+    return is_float(each) && (licence.finite_only || (licence.of(each).lacks_infinities && !kept));
+  };
+  for (const Port& port : overload.arguments())
     elements.insert(elements.end(), port.span,
-                    {port.type, may_flush(port.type), licence.of(port.type).finite_only});
-  }
+                    {port.type, may_flush(port.type), drops_infinities(port.type)});
+  finite_only = drops_infinities(type);
   flushes = may_flush(type);
   const Rounding usual = !is_float(type)     ? Rounding::toward_zero
                          : stored_half(type) ? licence.of(Scalar::f32).rounding
@@ -244,11 +266,9 @@ Rule::Rule(const Overload& overload, std::size_t output_index, const Licence& li
   if (licence.unsafe) {
     edges = {};
     // The specification bounds only single precision under these options.
-    const bool loosened =
-        type == Scalar::f32 ? output->relaxed != nullptr : bound > 0 || row.divides_or_roots;
-    if (loosened && type == Scalar::f32 && licence.unsafe_is_bounded) {
+    if (type == Scalar::f32 && licence.unsafe_is_bounded) {
       relaxed = output->relaxed;
-    } else if (loosened) {
+    } else if (bound > 0 || row.divides_or_roots) {
       bound = Bounds::any_value;
     }
   }

@@ -18,13 +18,14 @@ struct Licence {
 
   struct Arithmetic {
     bool flushes = false;
-    bool finite_only = false;
+    bool lacks_infinities = false;  ///< And NaNs.
     Rounding rounding = Rounding::nearest_even;
   };
   Arithmetic of(Scalar type) const { return is_float(type) ? by_size[size_of(type) / 4] : Arithmetic{}; }
 
   Arithmetic by_size[3];  ///< Half, float and double.
   bool embedded = false;
+  bool finite_only = false;
   bool signless_zeros = false;
   bool unsafe = false;
   bool unsafe_is_bounded = true;  ///< The relaxed table binds only a device that has OpenCL C 2.0.

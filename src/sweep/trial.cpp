@@ -8,7 +8,7 @@
 namespace cruller::sweep {
 namespace {
 
-constexpr std::uint64_t poison_bits = poison * 0x0101010101010101U;
+constexpr std::uint64_t poison_bits = poison_byte * 0x0101010101010101U;
 
 /// The end of the inputs from `first` on that can share a vector.
 std::size_t end_of_run(const Subject& subject, const Inputs& inputs, std::size_t first) {
@@ -173,12 +173,12 @@ Findings Checker::check(const Trial& trial, const Layout& layout, unsigned char*
         }
       }
       // This takes in the padding of `vstorea_half3`, which may be overwritten.
-      std::fill_n(out + first * size_of(region.type), region.stride * size_of(region.type), poison);
+      std::fill_n(out + first * size_of(region.type), region.stride * size_of(region.type), poison_byte);
     }
     findings.silent |= !written && rule.bound == Bounds::any_value;
     const unsigned char* begin = out + region.at;
     const auto* stray =
-        std::find_if(begin, begin + region.bytes, [](unsigned char byte) { return byte != poison; });
+        std::find_if(begin, begin + region.bytes, [](unsigned char byte) { return byte != poison_byte; });
     if (stray != begin + region.bytes) findings.stray = static_cast<std::size_t>(stray - begin);
     memo_column += span;
   }

@@ -46,7 +46,7 @@ TEST(Rows, EachKindOfCheckFindsItsFault) {
                  after(guilty[3], "if (i % 4 == 0) base[3 * offset + 3] = 0;") +
                  after(guilty[4], "if (a.y == 65520) vstore_half_rtz(a.y, 2 * offset + 1, base);") +
                  after(guilty[5], "r = vload4(offset, base - i % 5 % 4);") +
-                 after(guilty[6], "r = as_float(0xa5a5a5a5);") + after(guilty[7], "if (c == 1) r.y = NAN;") +
+                 after(guilty[6], "r = as_float(0xcdcdcdcd);") + after(guilty[7], "if (c == 1) r.y = NAN;") +
                  after(names[8], "vstore_half(0.0f, 4 * offset + 3, base);"));
   EXPECT_THAT(outcome.with(Status::fail), ::testing::UnorderedElementsAreArray(guilty));
   EXPECT_THAT(outcome[guilty[0]].message, HasSubstr("stored"));
@@ -151,9 +151,32 @@ void expect_single_faults_found(const std::string& device_faults) {
 }
 
 TEST(Exhaustive, FindsAFaultAtOneInput) { expect_single_faults_found(""); }
+TEST(Exhaustive, FindsAFaultAtOneInputWithoutSubDevices) {
+  expect_single_faults_found("error -30 at=clCreateSubDevices\n");
+}
+TEST(Exhaustive, BlamesNoCaseForSubDevicesThatFail) {
+  expect_single_faults_found("error -33 at=clCreateContext skip=1\n");
+}
 TEST(Exhaustive, FindsAFaultAtOneInputBehindALink) { expect_single_faults_found("hide cpu\n"); }
 TEST(Exhaustive, DoesNotTrustABrokenComparisonOnTheDevice) {
   expect_single_faults_found("hide cpu\nlose kernel=mark_difference\n");
+}
+
+/// These two take all 2^32 inputs: no smaller case has its inputs written by the device.
+TEST(Exhaustive, FindsTheFirstAndTheLastInputThatTheDeviceCountedOut) {
+  const std::string name = "operator/bitwise_not/uint16";
+  const std::string fault = after(name, "r ^= as_uint16(a == 0 || a == 0x9e3779b9 || a == UINT_MAX);");
+  const Result result = run_rows({"--exhaustive", name}, "hide cpu\n" + fault)[name];
+  EXPECT_EQ(result.accuracy->wrong, 3);
+  EXPECT_THAT(result.accuracy->wrong_ranges,
+              ElementsAre(HasSubstr("(0x00000000)"), HasSubstr("(0x9e3779b9)"), HasSubstr("(0xffffffff)")));
+}
+
+TEST(Exhaustive, BlamesNoCaseForInputsThatTheDeviceDidNotWrite) {
+  const std::string name = "operator/bitwise_not/uint16";
+  const Result result = run_rows({"--exhaustive", name}, "hide cpu\nlose kernel=count_up skip=3\n")[name];
+  EXPECT_EQ(result.status, Status::pass) << result.message;
+  EXPECT_TRUE(result.accuracy->all_inputs);
 }
 
 TEST(Exhaustive, CountsEveryWrongInputWithAScalarBesideVectors) {
@@ -161,6 +184,16 @@ TEST(Exhaustive, CountsEveryWrongInputWithAScalarBesideVectors) {
   const Outcome outcome = run_rows({"--exhaustive", name}, after(name, "if (b >= 200) r ^= (uchar)1;"));
   EXPECT_EQ(outcome[name].accuracy->checked, 65536);
   EXPECT_EQ(outcome[name].accuracy->wrong, 56 * 256);
+}
+
+TEST(Exhaustive, FindsAFaultAtOneInputOfAFunctionThatMixesLanes) {
+  const Words names{"relational/any/char3", "relational/all/char3"};
+  const Outcome outcome = run_rows({"--exhaustive", names[0], names[1]},
+                                   after(names[0], "if (a.x == 91 && a.y == -77 && a.z == 35) r = 0;"));
+  EXPECT_THAT(outcome.with(Status::fail), ElementsAre(names[0]));
+  EXPECT_THAT(
+      outcome[names[0]].message,
+      HasSubstr("1 of all 16777216 inputs is wrong, such as any({91 (0x5b), -77 (0xb3), 35 (0x23)})"));
 }
 
 TEST(Exhaustive, SamplesAWideCaseDensely) {

@@ -1,49 +1,15 @@
-// Holds the references to MPFR, and the vectorised verdict to the exact one. Needs no device.
+// Holds the references to MPFR, and the rule to the specification. Needs no device.
 #include <gtest/gtest.h>
 #include <mpfr.h>
 
 #include <map>
 
 #include "numeric/values.hpp"
-#include "sweep/block_judge.hpp"
-#include "sweep/suite.hpp"
+#include "subjects.hpp"
 #include "sweep/trial.hpp"
 
 namespace cruller::sweep {
 namespace {
-
-const std::vector<Overload>& overloads() { return suite_of<RowSuite>().overloads(); }
-
-/// By the name of one of its cases.
-Subject subject_named(const std::string& name, const Licence& licence = {}) {
-  for (const Overload& overload : overloads()) {
-    for (const int width : overload.widths) {
-      if (name.find(overload.row->name.substr(0, 3)) != std::string::npos && overload.name(width) == name)
-        return {overload, licence};
-    }
-  }
-  throw std::invalid_argument(name);
-}
-
-Licence flushing() {
-  Licence licence;
-  for (auto& arithmetic : licence.by_size) arithmetic.flushes = true;
-  return licence;
-}
-
-Licence relaxed() {
-  Licence licence = flushing();
-  licence.unsafe = licence.signless_zeros = true;
-  for (auto& arithmetic : licence.by_size) arithmetic.finite_only = true;
-  return licence;
-}
-
-Licence embedded() {
-  Licence licence = flushing();
-  licence.embedded = true;
-  licence.by_size[0].rounding = licence.by_size[1].rounding = Rounding::toward_zero;
-  return licence;
-}
 
 // ---- Against MPFR
 
@@ -300,6 +266,13 @@ TEST(Rule, AllowsWhatIsLeftOpen) {
   EXPECT_FALSE(accepts("math/hypot/float_float", {inf - 6, one}, inf));
 }
 
+TEST(Rule, KeepsTheBitsOfANanThatIsOnlyMoved) {
+  EXPECT_TRUE(accepts("convert/as_float/uint", {0xff812345}, 0xff812345));
+  EXPECT_TRUE(accepts("convert/as_float/uint", {0xff812345}, 0xffc12345)) << "made quiet";
+  EXPECT_FALSE(accepts("convert/as_float/uint", {0xffc12345}, quiet_nan));
+  EXPECT_FALSE(accepts("convert/as_float/uint", {0xffc12345}, 0xff812345));
+}
+
 TEST(Rule, FlushesOnlyByTheDevicesLeave) {
   EXPECT_FALSE(accepts("math/sqrt/float", {1}, 0));
   EXPECT_TRUE(accepts("math/sqrt/float", {1}, minus, flushing()));
@@ -322,6 +295,19 @@ TEST(Rule, FollowsTheProfileAndTheOptions) {
   EXPECT_FALSE(accepts("math/erf/float", {one}, 0x3f57bb3d + 20, relaxed())) << "not in the relaxed table";
 }
 
+TEST(Rule, HoldsALesserDeviceToAllThatIsLeft) {
+  Licence lesser = embedded();
+  lesser.by_size[1].lacks_infinities = true;
+  EXPECT_TRUE(accepts("operator/add/float_float", {inf, one}, 0, lesser));
+  EXPECT_FALSE(accepts("math/exp/float", {inf}, 0, lesser));
+  EXPECT_FALSE(accepts("math/exp/float", {0x447a0000}, inf - 1, lesser)) << "exp(1000)";
+  EXPECT_TRUE(accepts("math/ldexp/float_int", {one, 200}, inf, lesser));
+
+  Licence without_c2 = relaxed();
+  without_c2.unsafe_is_bounded = false;
+  EXPECT_TRUE(accepts("math/erf/float", {one}, 0x3f57bb3d + 20, without_c2));
+}
+
 TEST(Inputs, ReachEveryLaneAndEveryShortValue) {
   const auto subject = std::make_shared<Subject>(subject_named("integer/clz/short16"));
   const auto inputs = std::make_shared<Inputs>(default_inputs(*subject, 1));
@@ -332,109 +318,6 @@ TEST(Inputs, ReachEveryLaneAndEveryShortValue) {
   }
   EXPECT_EQ(std::ranges::count(lanes, 0), 0);
   for (const std::uint64_t special : special_values(Scalar::i16)) EXPECT_EQ(lanes[special], 0xffff);
-}
-
-// ---- The vectorised verdict
-
-/// A result at, or just beyond, one end of what is accepted, or one of the usual suspects.
-std::uint64_t borderline(Scalar type, const Accepted& accepted, Random& random) {
-  if (accepted.spans.empty() || random.below(8) == 0) return special_values(type)[random.below(15)];
-  const Span span = accepted.spans[random.below(accepted.spans.size())];
-  return bits_at(type,
-                 ((random.below(2) == 0 ? span.low : span.high) + random.below(3) - 1) & all_ones(type));
-}
-
-void compare_with_exact_rule(const Subject& subject, Random& random) {
-  const Numbering numbering(subject);
-  BlockJudge judge(subject, numbering);
-  const Inputs directed = default_inputs(subject, 1);
-  for (int turn = 0; turn < 4; ++turn) {
-    const Rule::Input around = directed[random.below(turn == 0 ? directed.size() : directed.directed)];
-    Numbering::Run run = numbering.run(0);
-    std::uint32_t number = 0;
-    for (std::size_t argument = 0; argument < around.size(); ++argument) {
-      number |= static_cast<std::uint32_t>(around[argument] << numbering.shift(argument));
-    }
-    run = {.first = number - 96, .moving = run.moving, .fixed = number & ~run.moving, .count = 192};
-
-    for (std::size_t result = 0; result < subject.rules.size(); ++result) {
-      const Rule& rule = subject.rules[result];
-      std::vector<std::uint64_t> got(block_size);
-      std::vector<Verdict> exact;
-      Accepted accepted;
-      for (std::size_t i = 0; i < run.count; ++i) {
-        rule.accept(numbering.input(run[i]), 0, accepted);
-        const std::uint64_t bits = borderline(rule.type, accepted, random);
-        store_bits(rule.type, got.data(), i, bits);
-        exact.push_back(rule.judge(accepted, bits));
-      }
-      for (const InstructionSet set :
-           {InstructionSet::baseline, InstructionSet::avx2, InstructionSet::avx512}) {
-        if (set > instruction_set()) break;
-        const InstructionSet best = std::exchange(instruction_set(), set);
-        BlockVerdict verdict;
-        judge.prepare(run, result);
-        judge.judge(got.data(), 0, verdict);
-        instruction_set() = best;
-        for (std::size_t i = 0; i < run.count; ++i) {
-          ASSERT_EQ(verdict.wrong > 0 && verdict.is_wrong[i] != 0, exact[i].wrong)
-              << subject.describe(numbering.input(run[i]), subject.overload.widths[0]) << " as "
-              << describe(rule.type, load_bits(rule.type, got.data(), i));
-        }
-      }
-    }
-  }
-}
-
-TEST(BlockJudge, AgreesWithTheExactRule) {
-  Random random(static_cast<std::uint64_t>(::testing::UnitTest::GetInstance()->random_seed()) *
-                GTEST_FLAG_GET(shuffle));
-  const Licence licences[] = {{}, flushing(), embedded(), relaxed()};
-  std::size_t compared = 0;
-  for (const Overload& overload : overloads()) {
-    const bool plain = overload.space == Space::none || overload.space == Space::global;
-    const bool streamed = overload.row->arguments.size() > 1 || overload.input_bits() == 32;
-    if (overload.literal || !plain || !streamed || overload.row->whole_vector || overload.input_bits() > 32)
-      continue;
-    const bool integers = overload.row->outputs[0].reference.real == nullptr && !is_float(overload.type);
-    for (const Licence& licence : std::span(licences).first(integers ? 1 : 4)) {
-      const Subject subject(overload, licence);
-      ASSERT_TRUE(BlockJudge::can_judge(subject)) << overload.name(overload.widths[0]);
-      SCOPED_TRACE(overload.name(overload.widths[0]) + ", licence " + std::to_string(&licence - licences));
-      if (default_inputs(subject, 1).directed > 0) compare_with_exact_rule(subject, random);
-      ++compared;
-    }
-  }
-  EXPECT_GT(compared, 2000);
-}
-
-TEST(BlockJudge, LeavesFewResultsToTheExactRule) {
-  for (const Overload& overload : overloads()) {
-    if (overload.literal || overload.row->group != "math" || overload.input_bits() != 32 ||
-        overload.space > Space::global)
-      continue;
-    const Subject subject(overload, {});
-    const Numbering numbering(subject);
-    BlockJudge judge(subject, numbering);
-    const Rule& rule = subject.rules[0];
-    constexpr std::size_t blocks = 12;
-    for (std::size_t block = 1; block <= blocks; ++block) {
-      const Numbering::Run run = numbering.run(numbering.blocks() / (blocks + 1) * block + 7);
-      std::vector<std::uint64_t> got(block_size);
-      for (std::size_t i = 0; i < block_size; ++i) {
-        const Real exact = rule.exact(numbering.input(run[i]));
-        store_bits(
-            rule.type, got.data(), i,
-            bits_of(rule.type,
-                    is_float(rule.type) ? round_to(rule.format, exact, Rounding::nearest_even) : exact));
-      }
-      BlockVerdict verdict;
-      judge.prepare(run, 0);
-      judge.judge(got.data(), 0, verdict);
-      EXPECT_EQ(verdict.wrong, 0) << overload.name(overload.widths[0]);
-    }
-    EXPECT_LT(judge.referred(), blocks * block_size / 100) << overload.name(overload.widths[0]);
-  }
 }
 
 }  // namespace

@@ -51,6 +51,17 @@ Answer<T> smaller(T x, T y) {
   return either(value, x == y ? y : value);
 }
 
+/// Sizes below this may be flushed; 0 if none may. GCC would not vectorise a choice on a `bool` of the call.
+inline double flushed_below(const Call& call) {
+  return format_of(call.type).min_normal * static_cast<int>(call.flushes);
+}
+
+/// The smallest positive value that the device must keep.
+inline double smallest_kept(const Call& call) {
+  const Format format = format_of(call.type);
+  return std::max(flushed_below(call), format.min_normal * format.epsilon);
+}
+
 template <class T>
 bool is_finite(T x) {
   return std::fabs(x) < infinity<T>;

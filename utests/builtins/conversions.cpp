@@ -44,7 +44,7 @@ CRULLER_ROWS(conversions) {
         .widths({3})
         .takes({gentype.of(4)})
         .gives(target)
-        .whole_vector(
-            +[](const Call& call, const Integer* lanes) { return Answer<Integer>{lanes[call.lane]}; });
+        .whole_vector<Integer>(
+            []<class T>(const Call& call, Lanes<T> lanes) { return Answer<T>{lanes[call.lane]}; });
   }
 }

@@ -7,104 +7,104 @@ using namespace cruller;
 
 namespace {
 
-using Lanes = std::span<const Real>;
-
-Lanes lanes_of(const Call& call, const Real* first, int vectors = 1) {
-  return {first, static_cast<std::size_t>(vectors * call.width)};
+/// The sum of what a function gives for each lane.
+auto total(int lanes, auto term) {
+  decltype(term(0)) sum = 0;
+#pragma GCC unroll 4
+  for (int lane = 0; lane < lanes; ++lane) sum += term(lane);
+  return sum;
 }
 
-Real sum_of_squares(Lanes lanes) {
-  Real total = 0;
-  for (const Real lane : lanes) total += lane * lane;
-  return total;
+/// NaN if a lane is.
+auto sum_of_squares(int lanes, auto v) {
+  return total(lanes, [&](int lane) { return v[lane] * v[lane]; });
 }
 
-bool any_nan(Lanes lanes) {
-  return std::ranges::any_of(lanes, [](Real x) { return std::isnan(x); });
-}
-bool any_infinite(Lanes lanes) {
-  return std::ranges::any_of(lanes, [](Real x) { return std::isinf(x); });
+auto infinities(int lanes, auto v) {
+  using T = decltype(v[0]);
+  return total(lanes, [&](int lane) { return std::fabs(v[lane]) == infinity<T> ? T{1} : T{0}; });
 }
 
 /// The bounds of `dot` and `cross` count in the largest input squared times epsilon, float's also for double.
 /// Nothing promises that their products neither overflow nor underflow.
-Answer<Real> of_products(const Call& call, Real value, Lanes lanes) {
+template <class T>
+Answer<T> of_products(const Call& call, T value, int lanes, Lanes<T> v) {
   const Format format = format_of(call.type);
-  Real largest = 0;
-  for (const Real lane : lanes) largest = std::max(largest, std::fabs(lane));
-  const Real square = largest * largest;
-  const Real epsilon = format_of(call.type == Scalar::f16 ? Scalar::f16 : Scalar::f32).epsilon;
-  const Real smallest = static_cast<Real>(format.min_normal) * (call.flushes ? 1 : format.epsilon);
-  return {value, value, !any_nan(lanes) && square * call.width < format.top_binade,
-          std::max(square * epsilon, smallest)};
+  T square = 0;
+#pragma GCC unroll 4
+  for (int lane = 0; lane < lanes; ++lane) square = std::max(square, v[lane] * v[lane]);
+  const T epsilon = format_of(call.type == Scalar::f16 ? Scalar::f16 : Scalar::f32).epsilon;
+  const bool defined = !std::isnan(sum_of_squares(lanes, v)) & (square * call.width < format.top_binade);
+  return {value, value, defined, std::max<T>(square * epsilon, smallest_kept(call))};
 }
 
-Answer<Real> dot(const Call& call, const Real* v) {
-  Real total = 0;
-  for (int lane = 0; lane < call.width; ++lane) total += v[lane] * v[call.width + lane];
-  return of_products(call, total, lanes_of(call, v, 2));
-}
+constexpr auto dot = [](const Call& call, auto v) {
+  const auto value = total(call.width, [&](int lane) { return v[lane] * v[call.width + lane]; });
+  return of_products(call, value, 2 * call.width, v);
+};
 
 Answer<Real> cross(const Call& call, const Real* v) {
   const Real* w = v + call.width;
   const int next = (call.lane + 1) % 3;
   const int last = (call.lane + 2) % 3;
   const Real used[] = {v[0], v[1], v[2], w[0], w[1], w[2]};
-  const Answer<Real> answer = of_products(call, v[next] * w[last] - v[last] * w[next], used);
+  const Answer<Real> answer = of_products(call, v[next] * w[last] - v[last] * w[next], 6, Lanes<Real>{used});
   return call.lane == 3 ? Answer<Real>{0, -0.0L, true, 0} : answer;
 }
 
-Answer<Real> length(const Call& call, const Real* v) {
-  const Lanes lanes = lanes_of(call, v);
+constexpr auto length = [](const Call& call, auto v) {
+  const auto squares = sum_of_squares(call.width, v);
   // `hypot` would give infinity here, and the plain formula NaN.
-  return only_if(!(any_nan(lanes) && any_infinite(lanes)), std::sqrt(sum_of_squares(lanes)));
-}
+  return only_if(!(std::isnan(squares) & (infinities(call.width, v) > 0)), std::sqrt(squares));
+};
 
 /// Computed as the specification spells it, with no care for squares that overflow or underflow.
-Answer<Real> fast_length(const Call& call, const Real* v) {
+constexpr auto fast_length = [](const Call& call, auto v) {
   const Format format = format_of(call.type);
-  const Real squares = sum_of_squares(lanes_of(call, v));
-  return only_if(
-      squares == 0 || (squares >= format.min_normal / format.epsilon && squares < format.top_binade),
-      std::sqrt(squares));
-}
+  const auto squares = sum_of_squares(call.width, v);
+  const bool moderate = (squares >= format.min_normal / format.epsilon) & (squares < format.top_binade);
+  return only_if((squares == 0) | moderate, std::sqrt(squares));
+};
 
-template <Answer<Real> (*Length)(const Call&, const Real*)>
-Answer<Real> distance(const Call& call, const Real* v) {
-  Real difference[4];
-  bool flushed = false;
-  for (int lane = 0; lane < call.width; ++lane) {
-    difference[lane] = v[lane] - v[call.width + lane];
-    flushed |= call.flushes && is_subnormal(format_of(call.type), difference[lane]);
-  }
-  Answer<Real> answer = Length(call, difference);
-  answer.defined &= !flushed;
+template <class T>
+struct Difference {
+  T operator[](int lane) const { return both[lane] - both[width + lane]; }
+
+  Lanes<T> both;
+  int width;
+};
+
+template <class Length>
+constexpr auto distance = []<class T>(const Call& call, Lanes<T> v) {
+  const Difference<T> difference{v, call.width};
+  const T flushed = total(call.width, [&](int lane) {
+    const T size = std::fabs(difference[lane]);
+    return size < flushed_below(call) ? size : 0;
+  });
+  Answer<T> answer = Length()(call, difference);
+  answer.defined &= flushed == 0;
   return answer;
-}
+};
 
-Answer<Real> normalize(const Call& call, const Real* v) {
-  const Lanes lanes = lanes_of(call, v);
-  const Real own = v[call.lane];
-  if (any_nan(lanes)) return {not_a_number<Real>};
-  if (any_infinite(lanes)) {
-    const auto infinities =
-        static_cast<Real>(std::ranges::count_if(lanes, [](Real x) { return std::isinf(x); }));
-    return {std::copysign(std::isinf(own) ? 1 / std::sqrt(infinities) : 0, own)};
-  }
-  const Real squares = sum_of_squares(lanes);
-  return squares == 0 ? Answer<Real>{own, own, true, 0} : Answer<Real>{own / std::sqrt(squares)};
-}
+constexpr auto normalize = []<class T>(const Call& call, Lanes<T> v) {
+  const T own = v[call.lane];
+  const T squares = sum_of_squares(call.width, v);
+  // Beside an infinity, that counts as 1 and all else as 0.
+  const bool infinite = squares == infinity<T>;
+  const T part = infinite ? std::copysign(std::fabs(own) == infinity<T> ? T{1} : T{0}, own) : own;
+  const T value = part / std::sqrt(infinite ? infinities(call.width, v) : squares == 0 ? 1 : squares);
+  return Answer<T>{value, value, true, squares == 0 ? T{0} : T{1}};
+};
 
-Answer<Real> fast_normalize(const Call& call, const Real* v) {
-  Answer<Real> answer = normalize(call, v);
+constexpr auto fast_normalize = []<class T>(const Call& call, Lanes<T> v) {
+  Answer<T> answer = normalize(call, v);
   answer.defined = fast_length(call, v).defined;
-  const Real own = v[call.lane];
-  // Unlike `normalize` it has no edge results, so the sign of a zero is within its bound.
-  if (own == 0) answer.other = -own;
-  // A flushing device may take for zero a lane whose square is denormal.
-  if (call.flushes && is_subnormal(format_of(call.type), own * own)) answer.other = 0;
+  const T own = v[call.lane];
+  // Unlike `normalize` it has no edge results, so the sign of a zero is within its bound. And a flushing
+  // device may take for zero a lane whose square is denormal.
+  answer.other = own == 0 ? -own : own * own < flushed_below(call) ? 0 : answer.other;
   return answer;
-}
+};
 
 }  // namespace
 
@@ -113,18 +113,28 @@ CRULLER_ROWS(geometric) {
     Row& row = rows.add("geometric", name).types(float_types).widths({1, 2, 3, 4}).gives(result);
     return vectors == 2 ? row.takes({gentype, gentype}) : row.takes({gentype});
   };
-  add("dot", 2, sgentype).whole_vector(dot).absolute({-1, reported, -1, -1, reported}, {2});
+  add("dot", 2, sgentype).whole_vector<Real>(dot).absolute({-1, reported, -1, -1, reported}, {2});
   add("cross", 2, gentype).widths({3, 4}).whole_vector(cross).absolute({3, reported, 3, 3, reported});
   add("length", 1, sgentype)
-      .whole_vector(length)
+      .whole_vector<Real>(length)
       .ulps({2.75, reported, 5.5, 0.25, reported}, {0.5, 0, 1, 0.5});
-  add("distance", 2, sgentype).whole_vector(distance<length>).ulps({2.5, reported, 5.5, 0, reported}, {2});
-  add("normalize", 1, gentype).whole_vector(normalize).ulps({2, reported, 4.5, 1, reported}, {1}).edges({});
+  add("distance", 2, sgentype)
+      .whole_vector<Real>(distance<decltype(length)>)
+      .ulps({2.5, reported, 5.5, 0, reported}, {2});
+  add("normalize", 1, gentype)
+      .whole_vector<Real>(normalize)
+      .ulps({2, reported, 4.5, 1, reported}, {1})
+      .edges({});
 
   const auto add_fast = [&](const char* name, int vectors, Operand result) -> Row& {
     return add(name, vectors, result).types({Scalar::f32});
   };
-  add_fast("fast_length", 1, sgentype).whole_vector(fast_length).ulps({8191.5, reported}, {1});
-  add_fast("fast_distance", 2, sgentype).whole_vector(distance<fast_length>).ulps({8191.5, reported}, {2});
-  add_fast("fast_normalize", 1, gentype).whole_vector(fast_normalize).ulps({8192, reported}, {1}).edges({});
+  add_fast("fast_length", 1, sgentype).whole_vector<Real>(fast_length).ulps({8191.5, reported}, {1});
+  add_fast("fast_distance", 2, sgentype)
+      .whole_vector<Real>(distance<decltype(fast_length)>)
+      .ulps({8191.5, reported}, {2});
+  add_fast("fast_normalize", 1, gentype)
+      .whole_vector<Real>(fast_normalize)
+      .ulps({8192, reported}, {1})
+      .edges({});
 }

@@ -20,7 +20,7 @@ constexpr Edges at_infinity{.infinite_argument = true};
 constexpr std::initializer_list<Real> hard_angles{
     0x1.f37c8ap+95L, 0x1.6ac5b262ca1ffp+849L, 0x1.f9cbe2p+7L, 0x1p-70L, 0x1p30L, 1e22L, 355};
 
-/// The domain of the half_ forms. It spares the vectorised reference its long reduction.
+/// The domain of the half_ forms.
 template <class T>
 Answer<T> within_2_to_16(T x, T value) {
   return only_if(std::fabs(x) <= 65536, value);
@@ -30,7 +30,8 @@ Answer<T> within_2_to_16(T x, T value) {
 
 CRULLER_ROWS(math_bounded) {
   const auto add = [&](const std::string& name) -> Row& {
-    return rows.add("math", name).types(float_types).edges(annex_f);
+    // A device that rounds its arithmetic toward zero must still let these overflow.
+    return rows.add("math", name).types(float_types).edges(annex_f).rounds(Rounding::nearest_even);
   };
   const auto add_approximations = [&](const std::string& name, const Reference& reference, Edges edges) {
     add("half_" + name).types({Scalar::f32}).reference(reference).ulps({8192}).edges(edges).always_flushes();
@@ -51,6 +52,7 @@ CRULLER_ROWS(math_bounded) {
                     return rounded_once(call, std::sqrt(x), std::sqrt(static_cast<double>(x)));
                   })
                   .ulps({3, 4, 0, 1.5})
+                  .rounds(std::nullopt)
                   .divides_or_roots());
   approximate(add("rsqrt").real([](auto x) { return 1 / std::sqrt(x); }).ulps({2, 4, 2, 1}));
   add_approximations("recip", real_reference([](auto x) { return 1 / x; }), annex_f);
@@ -121,15 +123,9 @@ CRULLER_ROWS(math_bounded) {
       .ulps(sine)
       .edges(annex_f)
       .relaxed(relaxed::sine);
-  add_approximations(
-      "sin", real_reference([](auto x) { return within_2_to_16(x, exact::sin<exact::short_reduction>(x)); }),
-      annex_f);
-  add_approximations(
-      "cos", real_reference([](auto x) { return within_2_to_16(x, exact::cos<exact::short_reduction>(x)); }),
-      annex_f);
-  add_approximations(
-      "tan", real_reference([](auto x) { return within_2_to_16(x, exact::tan<exact::short_reduction>(x)); }),
-      annex_f);
+  add_approximations("sin", real_reference([](auto x) { return within_2_to_16(x, exact::sin(x)); }), annex_f);
+  add_approximations("cos", real_reference([](auto x) { return within_2_to_16(x, exact::cos(x)); }), annex_f);
+  add_approximations("tan", real_reference([](auto x) { return within_2_to_16(x, exact::tan(x)); }), annex_f);
   add("sinpi").real([](auto x) { return exact::sinpi(x); }).ulps(sine).relaxed(relaxed::sine_pi);
   add("cospi").real([](auto x) { return exact::cospi(x); }).ulps(sine).relaxed(relaxed::sine_pi);
   add("tanpi")

@@ -34,7 +34,7 @@ constexpr auto next_after = []<class T>(const Call& call, T x, T y) {
           : std::copysign(std::copysign(T{1}, x) * (y - x) > 0 ? size + gap_above(format, size) : inward, x);
   const T value = std::isunordered(x, y) ? not_a_number<T> : x == y ? y : stepped;
   // A flushing device may step from zero straight to the smallest normal value.
-  const T from_zero = format.min_normal * (call.flushes ? 1 : format.epsilon);
+  const T from_zero = smallest_kept(call);
   return either(value, ((x == 0) & (std::fabs(y) > 0)) ? std::copysign(from_zero, y) : value);
 };
 
@@ -95,6 +95,7 @@ CRULLER_ROWS(math_exact) {
   for (const Operand exponent : {Operand(Scalar::i32), Operand(Scalar::i32).of(1)}) {
     add("ldexp")
         .takes({gentype, exponent})
+        .rounds(Rounding::nearest_even)
         .also({-25, -126, -149, -150, 277, -277, 1023, -1074, -1075, 2097, -2098})
         .real(
             [](Real x, Real n) { return std::ldexp(x, static_cast<int>(std::clamp<Real>(n, -4096, 4096))); });

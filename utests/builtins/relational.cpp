@@ -8,24 +8,39 @@ using namespace cruller;
 
 namespace {
 
-std::ptrdiff_t negative_lanes(const Call& call, const Integer* lanes) {
-  return std::count_if(lanes, lanes + call.width, [](Integer lane) { return lane < 0; });
-}
+/// 1 if the top bit is set in what an operation makes of all lanes.
+template <class Combine>
+constexpr auto top_bit_of = []<class T>(const Call& call, Lanes<T> lanes) {
+  T combined = lanes[0];
+#pragma GCC unroll 4
+  for (int lane = 1; lane < call.width; ++lane) combined = Combine()(combined, lanes[lane]);
+  return Answer<T>{combined < 0};
+};
 
 /// The sources have `Choices` lanes between them, and the mask follows. Its higher bits are ignored.
 template <int Choices>
-Answer<Integer> shuffled(const Call& call, const Integer* lanes) {
-  return {lanes[static_cast<int>(lanes[Choices + call.lane] & (Choices - 1))]};
+constexpr auto shuffled = []<class T>(const Call& call, Lanes<T> lanes) {
+  return Answer<T>{lanes[static_cast<int>(lanes[Choices + call.lane] & (Choices - 1))]};
+};
+
+template <int Choices>
+Answer<Integer> widely_shuffled(const Call& call, const Integer* lanes) {
+  return shuffled<Choices>(call, Lanes{lanes});
 }
 
-template <int Lanes>
+template <int Width>
 void add_shuffles(Rows& rows) {
   const auto add = [&](const char* name) -> Row& {
     Row& row = rows.add("vector", name).types(every_type).widths({2, 4, 8, 16});
-    return Lanes == 4 ? row : row.no_literals();
+    return Width == 4 ? row : row.no_literals();
   };
-  add("shuffle").takes({gentype.of(Lanes), ugentype}).whole_vector(shuffled<Lanes>);
-  add("shuffle2").takes({gentype.of(Lanes), gentype.of(Lanes), ugentype}).whole_vector(shuffled<2 * Lanes>);
+  Row& single = add("shuffle").takes({gentype.of(Width), ugentype});
+  // No other shuffle has as few as 32 bits of arguments.
+  if constexpr (Width == 2) single.whole_vector<Integer>(shuffled<Width>);
+  if constexpr (Width != 2) single.whole_vector(widely_shuffled<Width>);
+  add("shuffle2")
+      .takes({gentype.of(Width), gentype.of(Width), ugentype})
+      .whole_vector(widely_shuffled<2 * Width>);
 }
 
 }  // namespace
@@ -57,12 +72,8 @@ CRULLER_ROWS(relational) {
         .types({Scalar::i8, Scalar::i16, Scalar::i32, Scalar::i64})
         .gives(Operand(Scalar::i32).of(1));
   };
-  across("any").widths({2, 3, 4, 8, 16}).whole_vector(+[](const Call& call, const Integer* lanes) {
-    return Answer<Integer>{negative_lanes(call, lanes) > 0};
-  });
-  across("all").widths({2, 3, 4, 8, 16}).whole_vector(+[](const Call& call, const Integer* lanes) {
-    return Answer<Integer>{negative_lanes(call, lanes) == call.width};
-  });
+  across("any").widths({2, 3, 4, 8, 16}).whole_vector<Integer>(top_bit_of<std::bit_or<>>);
+  across("all").widths({2, 3, 4, 8, 16}).whole_vector<Integer>(top_bit_of<std::bit_and<>>);
   for (const char* name : {"any", "all"}) across(name).widths({1}).integer([](auto x) { return x < 0; });
 
   rows.add("relational", "bitselect").types(every_type).integer([](auto x, auto y, auto mask) {
