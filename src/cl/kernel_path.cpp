@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
-#include <set>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -72,8 +71,10 @@ class IncludeExpander {
   explicit IncludeExpander(const std::vector<std::string>& folders) : folders_(folders) {}
 
   void append(const fs::path& file) {
-    // A file that includes itself, however indirectly, can only be doing so under a guard.
-    if (!open_.insert(file).second) return;
+    // A file that includes itself directly may be its own template. Any deeper circle has a guard.
+    if (const auto depth = std::ranges::count(open_, file); depth > 0 && (depth > 1 || open_.back() != file))
+      return;
+    open_.push_back(file);
     const std::string content = read_source(file);
     // `#pragma once` means nothing in expanded text, so it becomes a guard.
     bool guarded = false;
@@ -102,7 +103,7 @@ class IncludeExpander {
       throw Failure(
           format("{} with its includes is past the limit of {} MiB", file.string(), source_limit / mebibyte));
     }
-    open_.erase(file);
+    open_.pop_back();
   }
 
   std::string take() { return std::move(text_); }
@@ -124,7 +125,7 @@ class IncludeExpander {
   }
 
   const std::vector<std::string>& folders_;
-  std::set<fs::path> open_;
+  std::vector<fs::path> open_;
   std::vector<fs::path> guards_;
   std::string text_;
 };

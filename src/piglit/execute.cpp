@@ -10,13 +10,12 @@
 namespace cruller::piglit {
 namespace {
 
-void require_room(const Device& device, const Launch& launch) {
+void require_room(const Device& device, std::size_t largest_group, const Launch& launch) {
   if (!launch.local) return;
   std::size_t work_items = 1;
   for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
     work_items *= (*launch.local)[axis];
-    if ((*launch.local)[axis] > device.max_work_item_sizes.at(axis) ||
-        work_items > device.max_work_group_size) {
+    if ((*launch.local)[axis] > device.max_work_item_sizes.at(axis) || work_items > largest_group) {
       throw Skip("needs a larger work-group than the device allows");
     }
   }
@@ -119,7 +118,7 @@ class Bindings {
 }  // namespace
 
 void check_range(const Device& device, const Launch& launch) {
-  require_room(device, launch);
+  require_room(device, device.max_work_group_size, launch);
   std::uint64_t work_items = 1;
   for (const std::size_t size : std::span(launch.global).first(launch.dimensions)) {
     if (size > most_work_items / work_items) {
@@ -133,6 +132,7 @@ void execute(const Context& context, cl_program program, const std::string& kern
              Random random) {
   const Launch& launch = test.launch;
   const Kernel kernel = context.create_kernel(program, kernel_name);
+  require_room(context.device(), context.largest_group(kernel.get()), launch);
   Bindings bindings(context, kernel.get());
   for (const Argument& input : test.inputs) bindings.bind_input(input, random);
   for (const Argument& output : test.outputs) bindings.bind_output(output);

@@ -66,6 +66,14 @@ TEST(PiglitRun, AHeaderIsReadOnceWhateverFollowsItsPragma) {
   EXPECT_EQ(utest_run({"--piglit", scratch.folder()})["piglit/twice/k"].status, Status::pass);
 }
 
+TEST(PiglitRun, AHeaderMayBeItsOwnTemplate) {
+  const Scratch scratch;
+  scratch.write("own.h",
+                "#ifndef T\n#define T int\n#include \"own.h\"\n#else\nT one(void) { return 1; }\n#endif\n");
+  scratch.write("own.cl", storing(1, "#include \"own.h\"\n" + store("*out = one()")));
+  EXPECT_EQ(utest_run({"--piglit", scratch.folder()})["piglit/own/k"].status, Status::pass);
+}
+
 TEST(PiglitRun, ASourceIsReadWholeOrItsFaultIsNamed) {
   const Scratch scratch;
   const auto add = [&](const std::string& name, const std::string& source) {
