@@ -146,7 +146,7 @@ void BlockReference::mark_states() {
 
 void BlockReference::convert_to_integers() {
   const auto low = static_cast<double>(lowest(rule->type));
-  const double beyond = 2 * static_cast<double>(highest(rule->type) / 2 + 1);
+  const double beyond = static_cast<double>(top_bit(rule->type)) * (is_signed(rule->type) ? 1 : 2);
   const auto high = static_cast<std::int64_t>(highest(rule->type));
   with_rounding(rule->rounding, [&](auto rounding) {
     const auto whole = [=, value = real_.value](std::size_t i) {

@@ -25,7 +25,7 @@ constexpr auto shuffled = []<class T>(const Call& call, Lanes<T> lanes) {
 
 template <int Choices>
 Answer<Integer> widely_shuffled(const Call& call, const Integer* lanes) {
-  return shuffled<Choices>(call, Lanes{lanes});
+  return shuffled<Choices>(call, Lanes<Integer>{lanes});
 }
 
 template <int Width>
