@@ -41,8 +41,9 @@ void Numbering::write(Run run, std::size_t argument, void* elements) const {
       if constexpr (span * sizeof(Element) <= 4) {
         for_each_lane([=, out = static_cast<Element*>(elements), top = shifts_[first]](std::size_t i) {
 #pragma GCC unroll 4
-          for (int lane = 0; lane < span; ++lane)
-            out[i * span + lane] = static_cast<Element>(run[i] >> (top - lane * 8 * int{sizeof(Element)}));
+          for (std::size_t lane = 0; lane < span; ++lane)
+            out[i * span + lane] =
+                static_cast<Element>(run[i] >> (top - static_cast<int>(lane * 8 * sizeof(Element))));
         });
       }
     });
