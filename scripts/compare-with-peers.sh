@@ -2,7 +2,8 @@
 # Times the table rows beside the Khronos CTS and piglit, on the default device.
 #   scripts/compare-with-peers.sh CTS_FOLDER [ROW...]
 # CTS_FOLDER holds test_conversions, test_bruteforce, test_half, test_integer_ops and test_commonfns. The rows
-# are those below; all by default. LIMIT=SECONDS stops each command, and PIGLIT names piglit's folder.
+# are those below; all by default. RATIO=N stops an exhaustive run of the CTS once it has taken N times as long
+# as ours, and PIGLIT names piglit's folder.
 set -euo pipefail
 cts=$(realpath "${1:?the folder with the executables of the CTS}")
 runner=$(realpath "$(dirname "$0")/../build/utests/utest_run")
@@ -17,15 +18,16 @@ timed() {
   shift
   cache=$(mktemp -d -p "$scratch")
   POCL_CACHE_DIR=$cache CUDA_CACHE_PATH=$cache MESA_SHADER_CACHE_DIR=$cache \
-    timeout -k 2 -s INT "${LIMIT:-0}" "$@" >"$scratch/log" 2>&1 || status=$?
-  awk -v label="$label" -v start="$start" -v end="$EPOCHREALTIME" -v status="$status" -v last="$(tail -1 "$scratch/log")" \
-    'BEGIN { printf "%-34s %7.1f s  %s\n", label, end - start, status == 124 || status == 137 ? "stopped" : last }'
+    timeout -k 2 -s INT "${limit:-0}" "$@" >"$scratch/log" 2>&1 || status=$?
+  seconds=$(awk "BEGIN { print $EPOCHREALTIME - $start }")
+  awk -v label="$label" -v seconds="$seconds" -v status="$status" -v last="$(tail -1 "$scratch/log")" \
+    'BEGIN { printf "%-34s %7.1f s  %s\n", label, seconds, status == 124 || status == 137 ? "stopped" : last }'
 }
 
 # NAME, our filter, then the CTS's program and arguments.
 deep() {
   timed "$1, Cruller" "$runner" --exhaustive --baseline "$baselines" "$2" --exclude "${EXCLUDE:-literal/*}"
-  timed "$1, CTS" "$cts/$3" "${@:4}"
+  limit=$(awk "BEGIN { print ${RATIO:-0} * $seconds }") timed "$1, CTS" "$cts/$3" "${@:4}"
 }
 
 row() {
