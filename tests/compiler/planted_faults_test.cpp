@@ -42,7 +42,7 @@ constexpr Miscompilation miscompilations[] = {
      "no order"},
     {"compiler_atomic_c11_xchg_global_double", "JOIN(as_, FLOAT)(operand))",
      "(float)JOIN(as_, FLOAT)(operand))", "no order"},
-    {"compiler_atomic_c11_max_local_float", "MAX: return FETCH(_max)", "MAX: return FETCH(_min)", "no order"},
+    {"compiler_atomic_c11_sub_local_float", "SUB: return FETCH(_sub)", "SUB: return FETCH(_add)", "no order"},
     {"compiler_atomic_c11_device_or_local_uint", "STORE(cells + i,", "if (operation != OR) STORE(cells + i,",
      "no order"},
     {"compiler_atomic_c11_seq_cst_flag", "if (!was_set)", "if (!was_set && round != 1)"},
