@@ -5,8 +5,10 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "cl/discovery.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
+#include "sweep/rule.hpp"
 
 namespace cruller::testing {
 namespace {
@@ -105,6 +107,23 @@ TEST(Rows, TheBuildOptionsLoosenTheVerdict) {
   EXPECT_GT(relaxed[name].accuracy->max_error, 800);
 }
 
+TEST(Rows, ADeviceGainsNothingByDenyingWhatIsMandatory) {
+  Device device = choose_device({});
+  device.extensions = {"cl_khr_fp16", "cl_khr_fp64"};
+  device.embedded = false;
+  device.half_config = CL_FP_DENORM;
+  device.float_config = device.double_config = 0;
+  const sweep::Licence licence(device, {});
+  EXPECT_TRUE(licence.of(Scalar::f32).flushes);
+  EXPECT_FALSE(licence.of(Scalar::f64).flushes);
+  EXPECT_FALSE(licence.of(Scalar::f32).lacks_infinities);
+  EXPECT_EQ(licence.of(Scalar::f32).rounding, Rounding::nearest_even);
+
+  const sweep::Licence with_option(device, "-cl-denorms-are-zero");
+  EXPECT_TRUE(with_option.of(Scalar::f64).flushes);
+  EXPECT_FALSE(with_option.of(Scalar::f16).flushes);
+}
+
 TEST(Rows, AReproducerIsSmallAndConfirmed) {
   const Scratch scratch;
   const std::string name = "integer/mad_sat/int3_int3_int3";
@@ -162,7 +181,7 @@ TEST(Exhaustive, DoesNotTrustABrokenComparisonOnTheDevice) {
   expect_single_faults_found("hide cpu\nlose kernel=mark_difference\n");
 }
 
-/// These two take all 2^32 inputs: no smaller case has its inputs written by the device.
+/// No case with fewer than 2^32 inputs has its inputs written by the device.
 TEST(Exhaustive, FindsTheFirstAndTheLastInputThatTheDeviceCountedOut) {
   const std::string name = "operator/bitwise_not/uint16";
   const std::string fault = after(name, "r ^= as_uint16(a == 0 || a == 0x9e3779b9 || a == UINT_MAX);");
@@ -194,6 +213,14 @@ TEST(Exhaustive, FindsAFaultAtOneInputOfAFunctionThatMixesLanes) {
   EXPECT_THAT(
       outcome[names[0]].message,
       HasSubstr("1 of all 16777216 inputs is wrong, such as any({91 (0x5b), -77 (0xb3), 35 (0x23)})"));
+}
+
+TEST(Exhaustive, FindsAFaultInOneLaneOfSuchAResult) {
+  const std::string name = "convert/as_uchar3/uchar4";
+  const Result result =
+      run_rows({"--exhaustive", name}, after(name, "if (as_uint(a) == 0x9e3779b9) r.z = 0;"))[name];
+  EXPECT_THAT(result.message, HasSubstr("1 of all 4294967296 inputs is wrong"));
+  EXPECT_THAT(result.message, HasSubstr("158 (0x9e)}) in lane 2"));
 }
 
 TEST(Exhaustive, SamplesAWideCaseDensely) {
