@@ -78,7 +78,7 @@ inline Wide pow(Wide x, Wide y) {
                       std::pow(x, y));
 }
 
-/// Taylor's series, which to 36 bits takes a third of libmvec's time.
+/// Taylor's series: 36 bits take less time than libmvec's 52, and vectorise where there is no libmvec.
 inline double exp2(double x) {
   const double capped = 600 < x ? 600 : x;
   const double held = -600 > capped ? -600 : capped;

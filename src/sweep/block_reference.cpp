@@ -136,9 +136,9 @@ void BlockReference::mark_argument(std::size_t element) {
 void BlockReference::mark_states() {
   const Flags* const state = rule->output->reference.real != nullptr ? real_.state : whole_.state;
   if (reduce_lanes(std::bit_or(), [=](std::size_t i) { return state[i]; }) == 0) return;
-  // A scale is the unit of an absolute error. On a bound in ULPs it may narrow what is right.
-  const Flags for_scaled = rule->output->absolute ? 0 : rule->bound == 0 ? subtle : special;
   const Flags for_subtle = rule->bound == 0 ? subtle : special;
+  // A scale is the unit of an absolute error. On a bound in ULPs it may narrow what is right.
+  const Flags for_scaled = rule->output->absolute ? 0 : for_subtle;
   for_each_lane([=, marks = marks()](std::size_t i) {
     marks[i] |= state[i] == Block<double>::scaled ? for_scaled : state[i] == subtle ? for_subtle : state[i];
   });

@@ -18,7 +18,7 @@ constexpr std::size_t shared_bytes_per_thread = 5 << 20;
 constexpr std::size_t shared_slots_bytes = 384 << 20;
 /// So that each width has whole work-groups.
 constexpr std::size_t tile_block_multiple = 16;
-/// PoCL wakes all its threads for each command, so that on 16 cores sub-devices lose more than they gain.
+/// On 16 cores PoCL was a little slower with sub-devices than without.
 constexpr std::size_t most_parts = 4;
 constexpr std::size_t ranges_shown = 8;
 
