@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Cruller VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "OpenCL unit tests and benchmarks")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -9,7 +9,11 @@ option(CRULLER_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CRULLER_TESTS "Build the tests of the harness itself" OFF)
 option(CRULLER_WERROR "Treat warnings as errors" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Cruller needs GCC 16 or newer, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
@@ -25,6 +29,21 @@ include(GNUInstallDirs)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}"
            OUTPUT_VARIABLE data_from_bin)
 string(APPEND data_from_bin /cruller)
+
+# Parsing these would be most of the build's time, so they are precompiled.
+set(cruller_standard_headers <algorithm> <array> <chrono> <cmath> <filesystem> <format> <functional> <map> <memory>
+    <mutex> <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector>)
+
+# Files of one folder instantiate much the same templates, so compiling them together halves the build.
+function(compile_folders_as_one target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
 
 include(cmake/CrullerAddSuite.cmake)
 add_subdirectory(src)

@@ -1,5 +1,5 @@
 // Global memory, through buffers that no cache can hold.
-#include "core/measurement.hpp"
+#include "model/measurement.hpp"
 #include "support.hpp"
 
 namespace {

@@ -1,7 +1,7 @@
 // Copies between the host's memory and a buffer.
 #include <memory>
 
-#include "core/measurement.hpp"
+#include "model/measurement.hpp"
 #include "support.hpp"
 
 namespace {

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "helper/state.hpp"
 #include "image/requirement.hpp"
+#include "suites/pairs/state.hpp"
 
 namespace support {
 namespace {
@@ -34,7 +34,7 @@ std::string ImageCase::options() const {
 }
 
 cl_mem ImageCase::create(cl_mem_flags access) const {
-  cruller::image::require_image(cruller::helper::context(), access, CL_MEM_OBJECT_IMAGE2D, format.id);
+  cruller::image::require_image(cruller::pairs::context(), access, CL_MEM_OBJECT_IMAGE2D, format.id);
   const cl_image_desc description{
       .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
   cl_mem image = nullptr;

@@ -1,5 +1,5 @@
 # Read by CTest. A group is all cases with the same text before their first slash; a pair is its own.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 4.4)
 
 function(cruller_discover suite kind runner arguments)
   execute_process(COMMAND "${runner}" ${arguments} --list

@@ -1,5 +1,5 @@
 # Writes the man page ${page} from the --help of ${runner}.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 execute_process(COMMAND "${runner}" --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
 cmake_path(GET runner STEM name)

@@ -3,14 +3,14 @@
 #   scripts/lint.sh [FOLDER...]    Needs the build folder that scripts/test.sh makes.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
-install_missing clang-format clang-tidy git
+install_missing clang-format-22 clang-tidy-22 git
 cd "$root"
 
 # Nearly all of clang-tidy's time goes to the library headers, so it reads a folder as one file. If the
 # folder's names clash, it reads the files one by one.
 tidy_folder() {
   local files=("$1"/*.cpp) others=() file report
-  local tidy=(clang-tidy --quiet -p build --header-filter='(^|/)(src|include|utests|benchmark|tests|examples)/[a-z_/0-9]*\.[ch]pp$'
+  local tidy=(clang-tidy-22 --quiet -p build --header-filter='(^|/)(src|include|utests|benchmark|tests|examples)/[a-z_/0-9]*\.[ch]pp$'
     --extra-arg=-Wno-error --extra-arg=-Wno-ignored-optimization-argument)
   for file in "${files[@]:1}"; do others+=(--extra-arg=-include "--extra-arg=$PWD/$file"); done
   report=$("${tidy[@]}" "${others[@]}" "${files[0]}" 2>&1) && return
@@ -24,6 +24,6 @@ tidy_folder() {
 export -f tidy_folder
 
 mapfile -t sources < <(git ls-files --cached --others --exclude-standard -- "$@" | grep -E '\.[ch]pp$')
-clang-format --dry-run --Werror "${sources[@]}"
+clang-format-22 --dry-run --Werror "${sources[@]}"
 printf '%s\n' "${sources[@]}" | sed -n 's|/[^/]*\.cpp$||p' | sort -u |
   xargs -d '\n' -n 1 -P "$(nproc)" bash -c 'tidy_folder "$0"'

@@ -68,7 +68,7 @@ done | sort -sn | awk '!seen[$2]++ { print $2 }' >"$scratch/drawn"
 run pass "$scratch/drawn" >"$scratch/sound"
 grep -Fxf "$scratch/sound" "$scratch/drawn" | awk -v count="$count" 'NR <= count' | sort >"$scratch/mutants"
 {
-  echo "prepend \"$(grep -v '^//' "$(dirname "$0")/../tests/sweep/kernels/spoiled.cl" | tr '\n' ' ')\" source=sweep0"
+  echo "prepend \"$(grep -v '^//' "$(dirname "$0")/../tests/rows/kernels/spoiled.cl" | tr '\n' ' ')\" source=sweep0"
   while read -r name; do fault_for "$name"; done <"$scratch/mutants"
 } >"$scratch/faults"
 

@@ -4,8 +4,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 
-build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-c-headers
-  libcli11-dev libfmt-dev nlohmann-json3-dev libpugixml-dev libstb-dev)
+# GCC 16 and CMake 4.4 are newer than the distributions' packages, so they must be there already.
+build_packages=(ninja-build ocl-icd-opencl-dev opencl-c-headers
+  libcli11-dev nlohmann-json3-dev libpugixml-dev libstb-dev)
 
 # install_missing PACKAGE...
 install_missing() {

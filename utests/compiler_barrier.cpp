@@ -85,9 +85,8 @@ MAKE_UTEST_FROM_FUNCTION(compiler_barrier_uniform_branches);
 
 static void compiler_barrier_uniform_switch() {
   OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "uniform_switch");
-  check_each_group([](Words& values, Word group) {
-    pass_round(values, std::array{3U, 50U, 2U, 0U, 50U, 50U}.at(group));
-  });
+  check_each_group(
+      [](Words& values, Word group) { pass_round(values, std::array{3U, 50U, 2U, 0U, 50U, 50U}.at(group)); });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_uniform_switch);
 

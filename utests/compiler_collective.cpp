@@ -47,13 +47,13 @@ void add_core_functions(Scope scope) {
       "scan_inclusive", [](const Team& team, Word lane) { return combined(team, add_min_max, 0, lane + 1); },
       "ARITHMETIC"};
   for (Collective test :
-       {{"reduce", [](const Team&team, Word) { return combined(team, add_min_max, 0, team.size()); },
+       {{"reduce", [](const Team& team, Word) { return combined(team, add_min_max, 0, team.size()); },
          "ARITHMETIC"},
         inclusive,
         {.kernel = "scan_exclusive",
-        .reference = [](const Team&team, Word lane) { return combined(team, add_min_max, 0, lane); },
-        .section = "ARITHMETIC",
-        .gives_infinity = true},
+         .reference = [](const Team& team, Word lane) { return combined(team, add_min_max, 0, lane); },
+         .section = "ARITHMETIC",
+         .gives_infinity = true},
         {"broadcast", broadcasts, "BROADCAST"}}) {
     for (const auto type : {i32, i64, u64, f16, f32, f64, u32})
       add_collective(test, scope, type, name_of(type));

@@ -25,7 +25,7 @@ void cl_write_bmp(const int* pixels, int width, int height, const char* path);
 /// Whether at most 0.1 % of the pixels differ by more than 5 % from a BMP in the kernel folders.
 int cl_check_image(const int* pixels, int width, int height, const char* file);
 #define OCL_CHECK_IMAGE(pixels, width, height, file) \
-  CRULLER_AT_LINE(::cruller::helper::assert_image(pixels, width, height, file))
+  CRULLER_AT_LINE(::cruller::pairs::assert_image(pixels, width, height, file))
 
 // Like `cl_check_half`, these turn a test that then returns into a skip.
 /// Once it has given 1, the test's builds use OpenCL C 2.0 unless they name a language.
@@ -60,8 +60,8 @@ union SF {
   } spliter;
 };
 
-namespace cruller::helper {
+namespace cruller::pairs {
 
 void assert_image(const int* pixels, int width, int height, const char* file);
 
-}  // namespace cruller::helper
+}  // namespace cruller::pairs

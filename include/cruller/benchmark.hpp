@@ -15,7 +15,7 @@
   MAKE_BENCHMARK_FROM_FUNCTION(function __VA_OPT__(, ) __VA_ARGS__)
 
 /// Decimal GB/s.
-#define BANDWIDTH(bytes, milliseconds) (static_cast<double>(bytes) / ((milliseconds)*1e6))
+#define BANDWIDTH(bytes, milliseconds) (static_cast<double>(bytes) / ((milliseconds) * 1e6))
 
 /// The milliseconds from `earlier` to `later`, or -1 if they are the wrong way round. `difference` may be
 /// null.

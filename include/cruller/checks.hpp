@@ -22,30 +22,30 @@
 
 /// Builds `file.cl` with options, and sets `kernel` to the kernel `name`.
 #define OCL_CREATE_KERNEL_WITH_OPTIONS(file, name, options) \
-  CRULLER_AT_LINE(::cruller::helper::create_kernel(std::string(file) + ".cl", name, options))
+  CRULLER_AT_LINE(::cruller::pairs::create_kernel(std::string(file) + ".cl", name, options))
 
 /// Creates a buffer that holds a copy of a container's elements.
 #define OCL_CREATE_BUFFER_FROM(target, elements) CRULLER_CREATE(target, #target, create_buffer_from(elements))
 
 /// Sets all the arguments of `kernel`. Pass `cruller::LocalBytes{n}` for local memory.
-#define OCL_SET_ARGS(...) CRULLER_AT_LINE(::cruller::helper::set_arguments(__VA_ARGS__))
+#define OCL_SET_ARGS(...) CRULLER_AT_LINE(::cruller::pairs::set_arguments(__VA_ARGS__))
 
 // These compare two containers, element by element. Any further containers are inputs, shown beside each
 // wrong element. A NaN matches a NaN and nothing else.
 
 /// The same bits, so the sign of zero counts.
 #define OCL_ASSERT_EQUAL(got, expected, ...) \
-  CRULLER_AT_LINE(::cruller::helper::assert_equal(#__VA_ARGS__, got, expected __VA_OPT__(, ) __VA_ARGS__))
+  CRULLER_AT_LINE(::cruller::pairs::assert_equal(#__VA_ARGS__, got, expected __VA_OPT__(, ) __VA_ARGS__))
 
 /// Within `ulps` of `exact`, whose type should be wider than `got`'s.
-#define OCL_ASSERT_ULP(got, exact, ulps, ...)                                                            \
-  CRULLER_AT_LINE(::cruller::helper::assert_within(::cruller::helper::Distance::ulp, ulps, #__VA_ARGS__, \
-                                                   got, exact __VA_OPT__(, ) __VA_ARGS__))
+#define OCL_ASSERT_ULP(got, exact, ulps, ...)                                                               \
+  CRULLER_AT_LINE(::cruller::pairs::assert_within(::cruller::pairs::Distance::ulp, ulps, #__VA_ARGS__, got, \
+                                                  exact __VA_OPT__(, ) __VA_ARGS__))
 
 /// Within an absolute distance of `exact`.
-#define OCL_ASSERT_NEAR(got, exact, distance, ...)                                                  \
-  CRULLER_AT_LINE(::cruller::helper::assert_within(::cruller::helper::Distance::absolute, distance, \
-                                                   #__VA_ARGS__, got, exact __VA_OPT__(, ) __VA_ARGS__))
+#define OCL_ASSERT_NEAR(got, exact, distance, ...)                                                \
+  CRULLER_AT_LINE(::cruller::pairs::assert_within(::cruller::pairs::Distance::absolute, distance, \
+                                                  #__VA_ARGS__, got, exact __VA_OPT__(, ) __VA_ARGS__))
 
 namespace cruller {
 
@@ -64,7 +64,7 @@ struct LocalBytes {
   std::size_t count;
 };
 
-namespace helper {
+namespace pairs {
 
 /// The elements of a container, whatever their type.
 struct Elements {
@@ -123,13 +123,13 @@ void set_arguments(const T&... values) {
   (set(values), ...);
 }
 
-}  // namespace helper
+}  // namespace pairs
 
 /// Waits for the queue, and gives the whole of a buffer.
 template <class T>
 std::vector<T> read_buffer(cl_mem buffer) {
-  std::vector<T> elements(helper::buffer_size(buffer) / sizeof(T));
-  helper::read_bytes(buffer, elements.size() * sizeof(T), elements.data());
+  std::vector<T> elements(pairs::buffer_size(buffer) / sizeof(T));
+  pairs::read_bytes(buffer, elements.size() * sizeof(T), elements.data());
   return elements;
 }
 

@@ -35,7 +35,7 @@ uint32_t as_uint(float value);
 uint32_t __half_to_float(uint16_t half_bits, bool* is_infinite = nullptr, bool* sign = nullptr);
 uint16_t __float_to_half(uint32_t float_bits);
 
-namespace cruller::helper {
+namespace cruller::pairs {
 
 /// Marks a statement, so that a failure inside it is reported with its file and line.
 class Place {
@@ -77,47 +77,47 @@ void unmap_slot(long slot);
 /// its own, which is left alone.
 void check_slot(const void* target, const char* expression, bool like_global);
 
-}  // namespace cruller::helper
+}  // namespace cruller::pairs
 
-#define CRULLER_AT_LINE(...)                                                    \
-  do {                                                                          \
-    const ::cruller::helper::Place cruller_place(__FILE__, __LINE__, __func__); \
-    __VA_ARGS__;                                                                \
+#define CRULLER_AT_LINE(...)                                                   \
+  do {                                                                         \
+    const ::cruller::pairs::Place cruller_place(__FILE__, __LINE__, __func__); \
+    __VA_ARGS__;                                                               \
   } while (false)
 
 #define CRULLER_CREATE(target, expression, ...)                                                     \
-  CRULLER_AT_LINE(auto& cruller_target = (target); ::cruller::helper::check_slot(                   \
+  CRULLER_AT_LINE(auto& cruller_target = (target); ::cruller::pairs::check_slot(                    \
                       &cruller_target, expression, std::is_same_v<decltype(buf), decltype(::buf)>); \
-                  cruller_target = ::cruller::helper::__VA_ARGS__)
+                  cruller_target = ::cruller::pairs::__VA_ARGS__)
 
 // Each is a whole declaration, so that the semicolon after it is optional.
 #define MAKE_UTEST_FROM_FUNCTION(function)                     \
   [[maybe_unused]] static const bool cruller_test_##function = \
-      ::cruller::helper::register_test(#function, function, false);
+      ::cruller::pairs::register_test(#function, function, false);
 #define MAKE_UTEST_FROM_FUNCTION_WITH_ISSUE(function)          \
   [[maybe_unused]] static const bool cruller_test_##function = \
-      ::cruller::helper::register_test(#function, function, true);
+      ::cruller::pairs::register_test(#function, function, true);
 /// Programs are cached by file and options, so `keep` changes nothing.
 #define MAKE_UTEST_FROM_FUNCTION_KEEP_PROGRAM(function, keep) MAKE_UTEST_FROM_FUNCTION(function)
 
 #define OCL_ASSERT(...) \
-  CRULLER_AT_LINE(::cruller::helper::assert_true(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__))
-#define OCL_ASSERTM(condition, message)                                                                    \
-  CRULLER_AT_LINE(const bool cruller_holds = static_cast<bool>(condition); ::cruller::helper::assert_true( \
+  CRULLER_AT_LINE(::cruller::pairs::assert_true(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__))
+#define OCL_ASSERTM(condition, message)                                                                   \
+  CRULLER_AT_LINE(const bool cruller_holds = static_cast<bool>(condition); ::cruller::pairs::assert_true( \
                       cruller_holds, #condition, cruller_holds ? nullptr : (message)))
 #define OCL_CALL(function, ...) \
-  CRULLER_AT_LINE(::cruller::helper::check_status(function(__VA_ARGS__), #function))
+  CRULLER_AT_LINE(::cruller::pairs::check_status(function(__VA_ARGS__), #function))
 #define OCL_CALL2(function, result, ...)                                                                 \
   CRULLER_AT_LINE(cl_int cruller_status = CL_SUCCESS; (result) = function(__VA_ARGS__, &cruller_status); \
-                  ::cruller::helper::check_status(cruller_status, #function))
-#define OCL_THROW_ERROR(what, status) CRULLER_AT_LINE(::cruller::helper::throw_error(#what, status))
+                  ::cruller::pairs::check_status(cruller_status, #function))
+#define OCL_THROW_ERROR(what, status) CRULLER_AT_LINE(::cruller::pairs::throw_error(#what, status))
 
 #define OCL_CREATE_KERNEL(name) OCL_CREATE_KERNEL_FROM_FILE(name, name)
 #define OCL_CREATE_KERNEL_FROM_FILE(file, name) \
-  CRULLER_AT_LINE(::cruller::helper::create_kernel(std::string(file) + ".cl", name))
-#define OCL_DESTROY_KERNEL_KEEP_PROGRAM(keep) CRULLER_AT_LINE(::cruller::helper::destroy_kernel(keep))
-#define OCL_SET_ARG(index, bytes, value) CRULLER_AT_LINE(::cruller::helper::set_argument(index, bytes, value))
-#define OCL_NDRANGE(dimensions) CRULLER_AT_LINE(::cruller::helper::launch(dimensions))
+  CRULLER_AT_LINE(::cruller::pairs::create_kernel(std::string(file) + ".cl", name))
+#define OCL_DESTROY_KERNEL_KEEP_PROGRAM(keep) CRULLER_AT_LINE(::cruller::pairs::destroy_kernel(keep))
+#define OCL_SET_ARG(index, bytes, value) CRULLER_AT_LINE(::cruller::pairs::set_argument(index, bytes, value))
+#define OCL_NDRANGE(dimensions) CRULLER_AT_LINE(::cruller::pairs::launch(dimensions))
 #define OCL_FINISH() OCL_CALL(clFinish, ::queue)
 #define OCL_FLUSH() OCL_CALL(clFlush, ::queue)
 
@@ -126,12 +126,12 @@ void check_slot(const void* target, const char* expression, bool like_global);
 #define OCL_CREATE_IMAGE(target, flags, format, desc, host) \
   CRULLER_CREATE(target, #target, create_image(flags, format, desc, host))
 #define OCL_CREATE_SAMPLER(target, addressing, filter) \
-  CRULLER_AT_LINE((target) = ::cruller::helper::create_sampler(addressing, filter))
-#define OCL_CREATE_USER_EVENT(target) CRULLER_AT_LINE((target) = ::cruller::helper::create_user_event())
+  CRULLER_AT_LINE((target) = ::cruller::pairs::create_sampler(addressing, filter))
+#define OCL_CREATE_USER_EVENT(target) CRULLER_AT_LINE((target) = ::cruller::pairs::create_user_event())
 #define OCL_SET_USER_EVENT_STATUS(event, status) OCL_CALL(clSetUserEventStatus, event, status)
 
-#define OCL_MAP_BUFFER(slot) CRULLER_AT_LINE(::cruller::helper::map_slot(static_cast<long>(slot)))
-#define OCL_UNMAP_BUFFER(slot) CRULLER_AT_LINE(::cruller::helper::unmap_slot(static_cast<long>(slot)))
+#define OCL_MAP_BUFFER(slot) CRULLER_AT_LINE(::cruller::pairs::map_slot(static_cast<long>(slot)))
+#define OCL_UNMAP_BUFFER(slot) CRULLER_AT_LINE(::cruller::pairs::unmap_slot(static_cast<long>(slot)))
 #define OCL_MAP_BUFFER_GTT(slot) OCL_MAP_BUFFER(slot)
 #define OCL_UNMAP_BUFFER_GTT(slot) OCL_UNMAP_BUFFER(slot)
 #define OCL_READ_IMAGE(image, origin, region, host) \

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "base/cause.hpp"
 
 namespace cruller {
 
 /// Ends a case as failed.
 struct Failure : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit Failure(const std::string& message, Cause cause = Cause())
+      : std::runtime_error(message), cause(std::move(cause)) {}
+
+  Cause cause;
 };
 
 /// Ends a case as skipped: the device lacks what the message names.

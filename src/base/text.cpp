@@ -1,7 +1,4 @@
-#define FMT_HEADER_ONLY
 #include "base/text.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -27,8 +24,8 @@ std::size_t printable_length(std::string_view bytes) {
 
 }  // namespace
 
-std::string format_erased(fmt::string_view pattern, fmt::format_args arguments) {
-  return fmt::vformat(pattern, arguments);
+std::string format_erased(std::string_view pattern, std::format_args arguments) {
+  return std::vformat(pattern, arguments);
 }
 
 std::string_view trim(std::string_view text) {

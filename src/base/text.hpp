@@ -1,22 +1,19 @@
 #pragma once
 
-// Without this a debug build would need a symbol of the compiled fmt library.
-#define FMT_ASSERT(condition, message) static_cast<void>(0)
-#include <fmt/core.h>
-
+#include <format>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace cruller {
 
-std::string format_erased(fmt::string_view pattern, fmt::format_args arguments);
+std::string format_erased(std::string_view pattern, std::format_args arguments);
 
-/// `fmt::format`, compiled once: header-only fmt would add seconds to every file that formats.
+/// `std::format`, compiled once: its engine would add seconds to every file that formats.
 /// An object, so that argument-dependent lookup never offers `std::format` instead.
-inline constexpr auto format = []<class... T>(fmt::format_string<const T&...> pattern,
+inline constexpr auto format = []<class... T>(std::format_string<const T&...> pattern,
                                               const T&... arguments) {
-  return format_erased(pattern, fmt::make_format_args(arguments...));
+  return format_erased(pattern.get(), std::make_format_args(arguments...));
 };
 
 std::string_view trim(std::string_view text);

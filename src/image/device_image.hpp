@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "cl/context.hpp"
 #include "image/host_image.hpp"
 #include "image/sampling.hpp"
+#include "opencl/context.hpp"
 
 namespace cruller::image {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "platform/files.hpp"
 
 // Static, so that a user's suite can bring its own copy.
 #define STB_IMAGE_WRITE_STATIC

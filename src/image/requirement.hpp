@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cl/context.hpp"
+#include "opencl/context.hpp"
 
 namespace cruller::image {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/run.hpp"
+#include "model/run.hpp"
 
 namespace cruller {
 

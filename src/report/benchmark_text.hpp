@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/measurement.hpp"
+#include "model/measurement.hpp"
 
 namespace cruller {
 

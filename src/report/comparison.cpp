@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "core/names.hpp"
+#include "model/names.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 

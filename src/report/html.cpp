@@ -2,8 +2,8 @@
 
 #include "base/markup.hpp"
 #include "base/text.hpp"
-#include "core/names.hpp"
-#include "report/json.hpp"
+#include "model/json.hpp"
+#include "model/names.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 
@@ -63,9 +63,9 @@ std::string html_report(const Run& run) {
   const std::string device = html_text(describe_device(run.device));
   const std::string facts = html_text(format("{}, seed {}, {} {}", run.device.version, run.seed,
                                              describe_duration(run.seconds), join(run.settings, " ")));
-  return format(fmt::runtime(page_layout), fmt::arg("style", page_style), fmt::arg("script", page_script),
-                fmt::arg("device", device), fmt::arg("verdict", succeeded(run) ? "Passed" : "Failed"),
-                fmt::arg("facts", facts), fmt::arg("warnings", page_warnings(run)), fmt::arg("rows", rows));
+  const char* verdict = succeeded(run) ? "Passed" : "Failed";
+  const std::string warnings = page_warnings(run);
+  return format(page_layout, verdict, device, page_style, facts, warnings, rows, page_script);
 }
 
 }  // namespace cruller

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
-#include "core/names.hpp"
+#include "model/names.hpp"
 
 namespace cruller {
 namespace {

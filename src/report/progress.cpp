@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "core/batches.hpp"
-#include "core/names.hpp"
+#include "model/batches.hpp"
+#include "model/names.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/stopwatch.hpp"
-#include "core/suite.hpp"
+#include "model/suite.hpp"
 
 namespace cruller {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "core/names.hpp"
+#include "model/names.hpp"
 #include "report/benchmark_console.hpp"
 #include "report/terminal.hpp"
 

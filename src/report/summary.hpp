@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "core/run.hpp"
+#include "model/run.hpp"
 
 namespace cruller {
 

@@ -133,8 +133,8 @@ cl_program create_rewritten(cl_context context, cl_uint count, const char** stri
 }
 
 void install_hooks() {
-#define HOOK(function)                                 \
-  Hook<& cl_icd_dispatch::function>::name = #function; \
+#define HOOK(function)                                \
+  Hook<&cl_icd_dispatch::function>::name = #function; \
   table.function = Hook<&cl_icd_dispatch::function>::call
   HOOK(clGetDeviceInfo);
   HOOK(clCreateSubDevices);

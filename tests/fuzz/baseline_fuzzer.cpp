@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "base/errors.hpp"
-#include "report/baseline.hpp"
+#include "baseline/baseline.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace cruller;

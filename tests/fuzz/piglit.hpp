@@ -4,8 +4,8 @@
 #include <array>
 #include <stdexcept>
 
-#include "piglit/compare.hpp"
-#include "piglit/sharing.hpp"
+#include "suites/piglit/compare.hpp"
+#include "suites/piglit/sharing.hpp"
 
 namespace cruller::piglit {
 

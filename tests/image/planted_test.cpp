@@ -6,7 +6,7 @@
 #define STBI_ONLY_PNG
 #include <stb/stb_image.h>
 
-#include "base/files.hpp"
+#include "platform/files.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
+#include "platform/files.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
 

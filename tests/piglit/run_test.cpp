@@ -1,8 +1,8 @@
 // `--piglit` on a real driver.
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
+#include "platform/files.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
 

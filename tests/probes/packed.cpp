@@ -6,8 +6,8 @@
 #include <fstream>
 
 #include "base/text.hpp"
-#include "cl/context.hpp"
-#include "core/batches.hpp"
+#include "model/batches.hpp"
+#include "opencl/context.hpp"
 
 namespace cruller {
 namespace {

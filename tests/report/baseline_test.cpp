@@ -1,11 +1,11 @@
-#include "report/baseline.hpp"
+#include "baseline/baseline.hpp"
 
 #include <gmock/gmock.h>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "baseline/baseline_update.hpp"
 #include "cruller/random.hpp"
-#include "report/baseline_update.hpp"
 
 namespace cruller {
 namespace {

@@ -5,11 +5,11 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "core/batches.hpp"
-#include "core/names.hpp"
-#include "core/shrink.hpp"
 #include "cruller/random.hpp"
-#include "report/journal.hpp"
+#include "model/batches.hpp"
+#include "model/names.hpp"
+#include "model/shrink.hpp"
+#include "supervisor/journal.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
 

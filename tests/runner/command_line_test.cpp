@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "report/json.hpp"
+#include "model/json.hpp"
 #include "runner/probe.hpp"
 
 namespace cruller::testing {

@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "report/json.hpp"
+#include "model/json.hpp"
 #include "runner/probe.hpp"
 
 namespace cruller::testing {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
+#include "platform/files.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
 

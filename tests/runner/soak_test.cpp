@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "cruller/random.hpp"
-#include "report/json.hpp"
+#include "model/json.hpp"
 #include "runner/probe.hpp"
 
 namespace cruller::testing {

@@ -2,10 +2,10 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "report/json.hpp"
-#include "runner/output_log.hpp"
+#include "model/json.hpp"
+#include "platform/output_log.hpp"
 #include "runner/probe.hpp"
-#include "runner/protocol.hpp"
+#include "supervisor/protocol.hpp"
 
 namespace cruller::testing {
 namespace {

@@ -6,9 +6,9 @@
 #include <filesystem>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
-#include "report/json.hpp"
+#include "model/json.hpp"
+#include "platform/files.hpp"
 #include "support/scratch.hpp"
 
 namespace cruller::testing {

@@ -123,12 +123,11 @@ void add_real_arithmetic(const Operators& value) {
   value.with_assignment("multiply", "*", real_reference([](const Call& call, auto x, auto y) {
                           return arithmetic_result(call, times(call, x, y));
                         }));
-  value.with_assignment("divide", "/", real_reference([](const Call& call, auto x, auto y) {
-                          return rounded_once(call, x / y, static_cast<double>(x) / static_cast<double>(y));
-                        }),
-                        [](Row& row) {
-                          row.ulps({2.5, 3, 0, 1}).relaxed(relaxed_division).divides_or_roots();
-                        });
+  value.with_assignment(
+      "divide", "/", real_reference([](const Call& call, auto x, auto y) {
+        return rounded_once(call, x / y, static_cast<double>(x) / static_cast<double>(y));
+      }),
+      [](Row& row) { row.ulps({2.5, 3, 0, 1}).relaxed(relaxed_division).divides_or_roots(); });
   value.add("negate", "prefix", "-", real_reference([](auto x) { return -x; }));
   value.add("plus", "prefix", "+", real_reference(unchanged)).no_literals();
 }

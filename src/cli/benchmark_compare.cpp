@@ -1,0 +1,53 @@
+#include "cli/benchmark_compare.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "cli/catalog.hpp"
+#include "model/json.hpp"
+#include "report/summary.hpp"
+#include "report/terminal.hpp"
+#include "supervisor/supervisor.hpp"
+#include "timing/comparison.hpp"
+
+namespace cruller {
+
+std::optional<Run> load_earlier_run(const Options& options) {
+  if (options.compare.empty()) return std::nullopt;
+  Run earlier = load_run(options.compare);
+  const std::vector<Case> selected = select_cases(catalog_for(options), options.selection);
+  const auto is_selected = [&](const Result& result) {
+    return result.measurement && std::any_of(selected.begin(), selected.end(),
+                                             [&](const Case& each) { return each.name == result.name; });
+  };
+  if (std::none_of(earlier.results.begin(), earlier.results.end(), is_selected)) {
+    throw SetupError(
+        format("--compare: {} has no figure for any of the selected benchmarks", options.compare));
+  }
+  return earlier;
+}
+
+void compare_with(const Run& earlier, LiveRun& live, const Options& options) {
+  Run& run = live.run;
+  if (run.cut_short) return;
+  if (!earlier.device.is_same(run.device)) {
+    print(format("\nThe earlier run was on {}.\n", describe_device(earlier.device)));
+  }
+  const timing::Rerun rerun = [&](const std::vector<std::string>& names) {
+    print(format("Running {} again, to tell a change from noise\n", count_of(names.size(), "benchmark")));
+    std::vector<Case> cases;
+    cases.reserve(names.size());
+    for (const std::string& name : names) {
+      cases.push_back(*std::find_if(live.catalog.begin(), live.catalog.end(),
+                                    [&](const Case& each) { return each.name == name; }));
+    }
+    return run_afresh(cases, options);
+  };
+  const Stopwatch stopwatch;
+  live.go_on([&] { timing::compare(earlier, run.results, rerun); });
+  run.seconds += stopwatch.seconds();
+}
+
+}  // namespace cruller

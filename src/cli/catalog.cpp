@@ -1,0 +1,16 @@
+#include "cli/catalog.hpp"
+
+#include "suites/piglit/suite.hpp"
+
+namespace cruller {
+
+std::vector<Suite*> suites_for(const Options& options) {
+  if (!options.piglit.empty()) return {&add_suite(piglit::make_suite(options.piglit))};
+  std::vector<Suite*> chosen;
+  for (const std::unique_ptr<Suite>& suite : suites()) {
+    if (suite->kind() == options.kind) chosen.push_back(suite.get());
+  }
+  return chosen;
+}
+
+}  // namespace cruller

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace cruller {
+
+struct LiveRun {
+  /// Takes a further step, unless the run has been cut short. An interrupt or an error in the step cuts
+  /// it short, and what has been gathered is still reported.
+  void go_on(const std::function<void()>& step);
+
+  Run run;
+  std::vector<Case> catalog;
+  std::exception_ptr error;  ///< What cut the run short, if it was no signal.
+};
+
+/// Runs the selected cases, or with `--resume` those that are left. That option also completes `options`
+/// from the stored run. Throws a SetupError if the run cannot start.
+LiveRun run_live(Options& options);
+
+}  // namespace cruller

@@ -1,0 +1,119 @@
+#include "cruller/main.hpp"
+
+#include <cstdio>
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "cli/benchmark_compare.hpp"
+#include "cli/benchmark_threads.hpp"
+#include "cli/catalog.hpp"
+#include "cli/live_run.hpp"
+#include "cli/merge.hpp"
+#include "cli/reports.hpp"
+#include "cli/reproduce.hpp"
+#include "model/json.hpp"
+#include "platform/interrupt.hpp"
+#include "report/comparison.hpp"
+#include "report/summary.hpp"
+#include "report/terminal.hpp"
+#include "supervisor/worker.hpp"
+#include "supervisor/worker_main.hpp"
+
+namespace cruller {
+namespace {
+
+enum ExitCode { all_well = 0, failed = 1, not_made = 2, signal_base = 128 };
+
+int list_names(const Options& options) {
+  std::vector<Case> cases = select_cases(catalog_for(options), options.selection);
+  std::string text;
+  const auto add = [&text](const Batch& batch) {
+    for (const Case& each : batch) text.append(each.name) += '\n';
+  };
+  if (options.shard.count == 1) {
+    add(cases);
+  } else {
+    for (const Batch& batch : batches_of_shard(make_batches(cases, options.settings), options.shard))
+      add(batch);
+  }
+  if (!write_all(fileno(stdout), text)) throw SetupError("cannot write the list");
+  return all_well;
+}
+
+/// Says and stores how a run went, and gives its exit code.
+int conclude(const Run& run, const Options& options, std::span<const Case> catalog) {
+  print(summary(run, options.verbose));
+  write_reports(run, options, catalog);
+  if (interrupting_signal() != 0) return signal_base + interrupting_signal();
+  if (std::ferror(stdout) != 0) throw SetupError("cannot write to standard output");
+  const bool outdated = Tally(run.results)[Verdict::unexpected_pass] > 0 || !run.stale_lines.empty();
+  return succeeded(run) && !(options.strict_baseline && outdated) ? all_well : failed;
+}
+
+int merge_files(const Options& options) {
+  if (!options.compare.empty())
+    throw SetupError("--compare may rerun benchmarks, so give it to each shard, not to --merge");
+  Run run = merge_shards(options.merge);
+  print(format("{} on {}, seed {}\n", count_of(run.results.size(), "result"), describe_device(run.device),
+               run.seed));
+  const std::vector<Case> catalog = catalog_for(options);
+  if (!options.baseline.empty()) Expectations(choose_baseline(options, run, catalog)).judge(run);
+  return conclude(run, options, catalog);
+}
+
+int run_cases(Options options) {
+  const std::optional<Run> earlier = load_earlier_run(options);
+  pin_driver_threads(options);
+  LiveRun live = run_live(options);
+  if (earlier) compare_with(*earlier, live, options);
+  if (!options.repro.empty()) live.go_on([&] { write_reproducers(live.run, live.catalog, options); });
+  const int code = conclude(live.run, options, live.catalog);
+  if (live.error) std::rethrow_exception(live.error);
+  return code;
+}
+
+int compare_files(const Options& options) {
+  std::vector<Run> runs;
+  for (const std::string& file : options.diff.empty() ? options.table : options.diff)
+    runs.push_back(load_run(file));
+  if (options.diff.empty()) {
+    print(driver_table(runs, options.verbose));
+    return all_well;
+  }
+  const Changes changes = describe_changes(runs[0], runs[1], options.verbose);
+  print(changes.text);
+  return changes.worse ? failed : all_well;
+}
+
+int dispatch(const Options& options, const KernelPath& kernels) {
+  if (options.worker) return worker_main(options, kernels);
+  if (options.list) return list_names(options);
+  if (!options.diff.empty() || !options.table.empty()) return compare_files(options);
+  catch_interrupts();
+  if (options.list_devices) {
+    print(printable(Worker(options).greeting()));
+    return all_well;
+  }
+  check_reports(options);
+  return options.merge.empty() ? run_cases(options) : merge_files(options);
+}
+
+}  // namespace
+
+int run_main(int argc, char** argv, Kind kind, std::initializer_list<const char*> kernel_folders) {
+  try {
+    const std::optional<Options> options = parse_options({argv, argv + argc}, kind);
+    return options ? dispatch(*options, KernelPath({kernel_folders.begin(), kernel_folders.end()}))
+                   : all_well;
+  } catch (const Interrupted&) {
+    return signal_base + interrupting_signal();
+  } catch (const std::exception& error) {
+    show_progress("");
+    std::fprintf(stderr, "%s: %s\n", std::filesystem::path(argv[0]).filename().c_str(),
+                 printable(trim(error.what())).c_str());
+    return not_made;
+  }
+}
+
+}  // namespace cruller

@@ -1,0 +1,276 @@
+#include "cli/options.hpp"
+
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "embedded/version.hpp"
+
+namespace cruller {
+namespace {
+
+constexpr std::uint64_t most_workers = 1024;
+constexpr std::uint64_t most_shards = 100000;
+constexpr std::uint64_t longest_image_side = 65536;
+
+std::uint64_t whole_number(std::string_view option, std::string_view text, std::uint64_t low,
+                           std::uint64_t high) {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || value < low || value > high) {
+    throw SetupError(format("{}: '{}' is not a whole number from {} to {}", option, text, low, high));
+  }
+  return value;
+}
+
+/// The two sides of "3/4" or "1920x1080".
+std::pair<std::string, std::string> two_parts(std::string_view option, const std::string& text,
+                                              char separator, const char* example) {
+  const std::size_t at = lowercase(text).find(separator);
+  if (at == std::string::npos)
+    throw SetupError(format("{}: '{}' should look like {}", option, text, example));
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
+}
+
+class OptionTable {
+ public:
+  OptionTable(CLI::App& app, Options& options) : app_(app), options_(options) {
+    // The last of a repeated option counts, so that a script's defaults can be overridden.
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    add_selection();
+    add_running();
+    add_reports();
+    add_baselines();
+    add_stored_results();
+    group("");
+    app_.add_flag("--worker", options_.worker);
+    app_.add_flag("--offer-reproducers", options_.settings.reproducers);
+  }
+
+ private:
+  bool tests() const { return options_.kind == Kind::test; }
+  void group(const char* name) { app_.option_defaults()->group(name); }
+
+  CLI::Option* text(const char* name, const char* placeholder, std::string& value, const char* help) {
+    return parsed(name, placeholder, help, [name, &value](const std::string& given) {
+      if (given.empty()) throw SetupError(format("{} needs a value that is not empty", name));
+      value = given;
+    });
+  }
+  CLI::Option* parsed(const char* name, const char* placeholder, const char* help,
+                      const std::function<void(const std::string&)>& take) {
+    return app_.add_option_function<std::string>(name, take, help)->type_name(placeholder);
+  }
+  CLI::Option* texts(const char* name, const char* placeholder, std::vector<std::string>& values,
+                     const char* help) {
+    const auto append = [&values](const std::vector<std::string>& given) {
+      values.insert(values.end(), given.begin(), given.end());
+    };
+    // The callback form keeps CLI11 from reading a glob such as "[a,b]" as a list.
+    return app_.add_option(
+                   name, [append](const CLI::results_t& given) { return append(given), true; }, help)
+        ->type_name(placeholder)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+  CLI::Option* words(const char* name, const char* placeholder, std::vector<std::string>& values,
+                     const char* help) {
+    return texts(name, placeholder, values, help)->expected(1, -1)->allow_extra_args();
+  }
+  void seconds(const char* name, double& value, const char* help) {
+    parsed(name, "SECONDS", help, [name, &value](const std::string& given) {
+      const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), value);
+      if (error != std::errc() || end != given.data() + given.size() || !(value > 0 && value <= 1e6)) {
+        throw SetupError(
+            format("{}: '{}' is not a number of seconds above 0 and up to 1000000", name, given));
+      }
+    });
+  }
+  void issues_flag(const char* name, KnownIssues choice, const char* help) {
+    app_.add_flag_callback(
+        name, [&options = options_, choice] { options.selection.known_issues = choice; }, help);
+  }
+
+  void add_selection() {
+    group("Choosing cases");
+    words("FILTER", "", options_.selection.filters,
+          "An exact name, else a glob if it holds * ? or [, else a substring");
+    texts("-c,--casename", "FILTER", options_.selection.filters, "The same as a FILTER");
+    texts("--exclude", "FILTER", options_.selection.excluded, "Leave cases out");
+    issues_flag("-a,--all", KnownIssues::with,
+                "Also the cases left out by default: known issues, and the baseline's timeouts");
+    issues_flag("-n,--allnoissue", KnownIssues::without, "Without them (the default)");
+    issues_flag("-i,--issues", KnownIssues::only, "Only the known issues");
+    if (tests())
+      text("--piglit", "PATH", options_.piglit, "Run a piglit program test, or a folder of them, instead");
+    parsed("--shard", "K/N", "Run part K of N, counting from 1",
+           [&shard = options_.shard](const std::string& given) {
+             const auto [index, count] = two_parts("--shard", given, '/', "2/4");
+             shard.count = whole_number("--shard", count, 1, most_shards);
+             shard.index = whole_number("--shard", index, 1, shard.count);
+           });
+    app_.add_flag("-l,--list", options_.list, "Print the selected names, and run nothing");
+  }
+
+  void add_running() {
+    group("Running");
+    Settings& settings = options_.settings;
+    text("--device", "SEL", options_.device,
+         "An index or part of a name (default: the first GPU, else the first device)");
+    app_.add_flag("--list-devices", options_.list_devices, "Print the devices");
+    settings.workers = 0;
+    parsed(
+        "-j,--jobs", "N",
+        tests() ? "Workers (default: one for each core; one with --exhaustive, which runs threads)"
+                : "Workers (default: 1)",
+        [&](const std::string& given) { settings.workers = whole_number("--jobs", given, 1, most_workers); });
+    parsed("--seed", "N", "Seed of the inputs (default: 1)",
+           [&](const std::string& given) { settings.seed = whole_number("--seed", given, 0, UINT64_MAX); });
+    seconds("--timeout", options_.timeout,
+            "For one case, or for a packed batch to make progress (default: 60)");
+    parsed("--build-options", "TEXT", "Add to the options of every kernel build",
+           [&](const std::string& given) { settings.build_options = trim(given); });
+    if (tests()) {
+      app_.add_flag("--exhaustive", settings.exhaustive,
+                    "Every input where there are at most 2^32, a far denser sample elsewhere");
+      app_.add_flag("--no-pack", settings.unpacked, "Give every case a kernel of its own");
+      return;
+    }
+    parsed("--image-size", "WxH", "The size of the images", [&](const std::string& given) {
+      const auto [width, height] = two_parts("--image-size", given, 'x', "1920x1080");
+      settings.image_width = whole_number("--image-size", width, 1, longest_image_side);
+      settings.image_height = whole_number("--image-size", height, 1, longest_image_side);
+    });
+    seconds("--sample-seconds", settings.sample_seconds, "The most time to spend on sampling one benchmark");
+  }
+
+  void add_reports() {
+    group("Reports");
+    app_.add_flag("-v,--verbose", options_.verbose, "Show every case, and every failure in full");
+    text("--json", "FILE", options_.json, "Write the results as JSON, as they come");
+    text("--junit", "FILE", options_.junit, "Write the results as JUnit XML");
+    text("--html", "FILE", options_.html, "Write one self-contained page");
+    if (tests()) {
+      text("--repro", "DIR", options_.repro,
+           "Write a stand-alone reproducer for each failing built-in or pair");
+      text("--save-images", "DIR", options_.settings.image_folder,
+           "Save each failing image as PNG: expected, got and difference");
+    } else {
+      text("--csv", "FILE", options_.csv, "Write the figures as CSV");
+      text("--compare", "FILE", options_.compare,
+           "Compare with an earlier --json file; a confirmed regression fails the run");
+    }
+  }
+
+  void add_baselines() {
+    group("Known failures");
+    text("--baseline", "PATH", options_.baseline,
+         "A file of known failures, or a folder with one for each driver");
+    text("--write-baseline", "FILE", options_.write_baseline, "Create or update such a file from this run");
+    app_.add_flag("--strict-baseline", options_.strict_baseline,
+                  "Also fail on an unexpected pass or a stale line");
+  }
+
+  void add_stored_results() {
+    group("Stored results");
+    const std::vector<CLI::Option*> modes{
+        text("--resume", "FILE", options_.resume,
+             "Go on with a run that was cut short, from its --json file"),
+        words("--merge", "FILE", options_.merge, "Join the --json files of all shards, and write any report"),
+        words("--diff", "FILE", options_.diff, "Show what changed from one --json file to another"),
+        words("--table", "FILE", options_.table,
+              "Show the failing built-ins of several --json files side by side")};
+    for (CLI::Option* mode : modes) {
+      for (CLI::Option* other : modes) {
+        if (other != mode) mode->excludes(other);
+      }
+    }
+  }
+
+  CLI::App& app_;
+  Options& options_;
+};
+
+}  // namespace
+
+std::optional<Options> parse_options(std::vector<std::string> arguments, Kind kind) {
+  Options options{.kind = kind, .arguments = arguments};
+  CLI::App app(
+      kind == Kind::test ? "Runs OpenCL tests." : "Runs OpenCL benchmarks, and verifies their output.",
+      std::filesystem::path(arguments.front()).filename());
+  app.footer(
+      "Exit code: 0 if nothing unexpected happened, 1 for a failure, crash, timeout or regression, 2 if the "
+      "run could not be made.");
+  app.set_version_flag("--version", "Cruller " CRULLER_VERSION);
+  const OptionTable table(app, options);
+  try {
+    app.parse(std::vector(arguments.rbegin(), arguments.rend() - 1));
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw SetupError(format("{} (--help lists the options)", error.what()));
+  }
+  if (options.settings.workers == 0) {
+    options.settings.workers = kind == Kind::test && !options.settings.exhaustive ? usable_cores() : 1;
+  }
+  if (!options.diff.empty() && options.diff.size() != 2)
+    throw SetupError("--diff takes two files, the older first");
+  const bool stored = !options.merge.empty() || !options.diff.empty() || !options.table.empty();
+  if (stored && (!selection_arguments(options).empty() || options.shard.count > 1 || !options.repro.empty() ||
+                 options.list)) {
+    throw SetupError(
+        "--merge, --diff and --table run nothing, so they take no filter, --list, --shard or --repro");
+  }
+  if (stored && options.merge.empty() &&
+      !(options.json + options.junit + options.html + options.csv + options.write_baseline).empty()) {
+    throw SetupError("--diff and --table write no report; --merge does, also of a single file");
+  }
+  return options;
+}
+
+std::vector<std::string> selection_arguments(const Options& options) {
+  std::vector<std::string> arguments;
+  for (const std::string& filter : options.selection.filters)
+    arguments.insert(arguments.end(), {"-c", filter});
+  for (const std::string& filter : options.selection.excluded)
+    arguments.insert(arguments.end(), {"--exclude", filter});
+  if (options.selection.known_issues != KnownIssues::without) {
+    arguments.emplace_back(options.selection.known_issues == KnownIssues::with ? "--all" : "--issues");
+  }
+  return arguments;
+}
+
+std::vector<std::string> settings_arguments(const Options& options) {
+  const Settings& settings = options.settings;
+  std::vector<std::string> arguments;
+  if (!options.device.empty()) arguments.push_back("--device=" + options.device);
+  if (options.timeout != Options().timeout) arguments.push_back(format("--timeout={}", options.timeout));
+  if (settings.seed != Settings().seed) arguments.push_back(format("--seed={}", settings.seed));
+  if (settings.exhaustive) arguments.emplace_back("--exhaustive");
+  if (settings.unpacked) arguments.emplace_back("--no-pack");
+  if (!settings.build_options.empty()) arguments.push_back("--build-options=" + settings.build_options);
+  if (!options.piglit.empty()) arguments.push_back("--piglit=" + options.piglit);
+  if (settings.image_width > 0)
+    arguments.push_back(format("--image-size={}x{}", settings.image_width, settings.image_height));
+  if (settings.sample_seconds > 0)
+    arguments.push_back(format("--sample-seconds={}", settings.sample_seconds));
+  return arguments;
+}
+
+std::vector<std::string> decisive_settings(std::vector<std::string> settings) {
+  std::erase_if(settings, [](const std::string& each) {
+    return each.starts_with("--device=") || each.starts_with("--timeout=");
+  });
+  return settings;
+}
+
+}  // namespace cruller

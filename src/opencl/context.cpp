@@ -1,0 +1,192 @@
+#include "opencl/context.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace cruller {
+namespace {
+
+constexpr std::size_t programs_kept = 32;
+
+Handle<cl_context> create_context(cl_platform_id platform, std::span<const cl_device_id> devices) {
+  const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
+                                                        reinterpret_cast<cl_context_properties>(platform), 0};
+  return Handle<cl_context>(CRULLER_CL_CREATE(clCreateContext, properties.data(),
+                                              static_cast<cl_uint>(devices.size()), devices.data(), nullptr,
+                                              nullptr));
+}
+
+/// None if the device cannot be cut into so many.
+std::vector<Handle<cl_device_id>> sub_devices(const Device& device, std::size_t count) {
+  if (device.version < 120 || count < 2 || count > device.compute_units) return {};
+  const auto ways = query_list<cl_device_partition_property>(clGetDeviceInfo, device.id,
+                                                             cl_device_info{CL_DEVICE_PARTITION_PROPERTIES});
+  if (std::ranges::count(ways, CL_DEVICE_PARTITION_EQUALLY) == 0) return {};
+  const std::array<cl_device_partition_property, 3> equally{
+      CL_DEVICE_PARTITION_EQUALLY, static_cast<cl_device_partition_property>(device.compute_units / count),
+      0};
+  cl_uint made = 0;
+  if (clCreateSubDevices(device.id, equally.data(), 0, nullptr, &made) != CL_SUCCESS || made < count)
+    return {};
+  std::vector<cl_device_id> ids(made);
+  CRULLER_CL(clCreateSubDevices, device.id, equally.data(), made, ids.data(), nullptr);
+  std::vector<Handle<cl_device_id>> parts(ids.begin(), ids.end());
+  parts.resize(count);
+  return parts;
+}
+
+std::string describe_sizes(std::span<const std::size_t> sizes) {
+  std::vector<std::string> numbers;
+  for (const std::size_t size : sizes) numbers.push_back(std::to_string(size));
+  return sizes.empty() ? "of the driver's choice" : join(numbers, "x");
+}
+
+std::string describe_kernels(cl_program program) try {
+  const auto names =
+      split(query_text(clGetProgramInfo, program, cl_program_info{CL_PROGRAM_KERNEL_NAMES}), ";");
+  return names.empty() ? "the program has no kernel" : "the program has only " + join(names, ", ");
+} catch (const ClError&) {
+  return {};  // Intel's runtime refuses the query if there is none.
+}
+
+Program built(const Context& context, Program program, const std::string& options) {
+  const cl_int status = clBuildProgram(program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
+  if (status != CL_SUCCESS) {
+    throw BuildError(
+        "clBuildProgram", status,
+        (options.empty() ? "" : "options: " + options + '\n') + context.build_log(program.get()));
+  }
+  return program;
+}
+
+}  // namespace
+
+Context::Context(Device device, KernelPath kernels, std::string build_options)
+    : device_(std::move(device)),
+      kernels_(std::move(kernels)),
+      build_options_(std::move(build_options)),
+      context_(create_context(device_.platform, {&device_.id, 1})),
+      queue_(create_queue(0)) {}
+
+Context::Context(const Context& whole, Parts parts)
+    : before_build(whole.before_build),
+      parts_(std::move(parts)),
+      device_(whole.device_),
+      kernels_(whole.kernels_),
+      build_options_(whole.build_options_) {
+  std::vector<cl_device_id> ids;
+  for (const Handle<cl_device_id>& part : parts_) ids.push_back(part.get());
+  device_.id = ids.front();
+  context_ = create_context(device_.platform, ids);
+  queue_ = create_queue(0);
+}
+
+Context* Context::in_parts(std::size_t count) {
+  const auto [entry, is_new] = in_parts_.try_emplace(count);
+  if (Parts parts = is_new ? sub_devices(device_, count) : Parts(); !parts.empty())
+    entry->second.reset(new Context(*this, std::move(parts)));
+  return entry->second.get();
+}
+
+std::string Context::full_options(std::string_view options) const {
+  return std::string(trim(format("{} {}", trim(options), build_options_)));
+}
+
+Program Context::create_program(std::string_view source) const {
+  const std::string terminated(source);
+  const char* text = terminated.c_str();
+  return Program(CRULLER_CL_CREATE(clCreateProgramWithSource, handle(), 1, &text, nullptr));
+}
+
+Program Context::build(std::string_view source, std::string_view options) const {
+  Program program = create_program(source);
+  const std::string all = full_options(options);
+  if (before_build) before_build(source, all);
+  return built(*this, std::move(program), all);
+}
+
+Program Context::build_binary(std::string_view binary, std::string_view options) const {
+  const std::size_t size = binary.size();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  Program program(
+      CRULLER_CL_CREATE(clCreateProgramWithBinary, handle(), 1, &device_.id, &size, &bytes, nullptr));
+  return built(*this, std::move(program), full_options(options));
+}
+
+std::string Context::build_log(cl_program program) const {
+  try {
+    return std::string(trim(
+        query_text(clGetProgramBuildInfo, program, device_.id, cl_program_build_info{CL_PROGRAM_BUILD_LOG})));
+  } catch (const ClError& error) {
+    return format("no build log: {}", error.what());
+  }
+}
+
+cl_program Context::cached_program(const std::string& file, const std::string& options) {
+  const auto found = std::find_if(programs_.begin(), programs_.end(), [&](const CachedProgram& cached) {
+    return cached.file == file && cached.options == options;
+  });
+  if (found != programs_.end()) {
+    programs_.splice(programs_.begin(), programs_, found);
+  } else {
+    programs_.push_front({file, options, build(kernels_.source(file), options)});
+    if (programs_.size() > programs_kept) programs_.pop_back();
+  }
+  return programs_.front().program.get();
+}
+
+Kernel Context::create_kernel(cl_program program, const std::string& name) const {
+  cl_int status = CL_SUCCESS;
+  Kernel kernel(clCreateKernel(program, name.c_str(), &status));
+  if (status == CL_SUCCESS) return kernel;
+  std::string detail = build_log(program);
+  if (status == CL_INVALID_KERNEL_NAME) detail = trim(describe_kernels(program) + '\n' + detail);
+  throw ClError(format("clCreateKernel(\"{}\")", name), status, detail);
+}
+
+std::size_t Context::largest_group(cl_kernel kernel) const {
+  return query<std::size_t>(clGetKernelWorkGroupInfo, kernel, device_.id,
+                            cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+}
+
+Memory Context::create_buffer(cl_mem_flags flags, std::size_t bytes, const void* host) const {
+  return Memory(CRULLER_CL_CREATE(clCreateBuffer, handle(), flags, bytes, const_cast<void*>(host)));
+}
+
+Queue Context::create_queue(cl_command_queue_properties properties, std::size_t part) const {
+  cl_device_id id = parts_.empty() ? device_.id : parts_.at(part).get();
+  return Queue(CRULLER_CL_CREATE(clCreateCommandQueue, handle(), id, properties));
+}
+
+void Context::launch_on(cl_command_queue commands, cl_kernel kernel, const LaunchRange& range,
+                        cl_event* event) const {
+  const auto [global, local, offset] = range;
+  // Drivers accept an empty range, and a test would then check nothing.
+  if (std::find(global.begin(), global.end(), 0) != global.end()) {
+    throw Failure(format("the global size {} has no work-item", describe_sizes(global)));
+  }
+  const cl_int status = clEnqueueNDRangeKernel(commands, kernel, static_cast<cl_uint>(global.size()),
+                                               offset.empty() ? nullptr : offset.data(), global.data(),
+                                               local.empty() ? nullptr : local.data(), 0, nullptr, event);
+  if (status == CL_SUCCESS) return;
+  std::string detail = format("global size {}, local size {}", describe_sizes(global), describe_sizes(local));
+  if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE) {
+    detail += format("; the local size must divide the global size, fit in {} and hold at most {} work-items",
+                     describe_sizes(device_.max_work_item_sizes), largest_group(kernel));
+  }
+  throw ClError("clEnqueueNDRangeKernel", status, detail);
+}
+
+void Context::read(cl_mem buffer, std::size_t offset, std::size_t bytes, void* host) const {
+  CRULLER_CL(clEnqueueReadBuffer, queue(), buffer, CL_TRUE, offset, bytes, host, 0, nullptr, nullptr);
+}
+
+void Context::write(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* host) const {
+  CRULLER_CL(clEnqueueWriteBuffer, queue(), buffer, CL_TRUE, offset, bytes, host, 0, nullptr, nullptr);
+}
+
+void Context::finish() const { CRULLER_CL(clFinish, queue()); }
+
+}  // namespace cruller

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "cruller/device.hpp"
+#include "opencl/handles.hpp"
+#include "opencl/kernel_path.hpp"
+
+namespace cruller {
+
+/// The sizes of a launch. With no `local` the driver chooses, and with no `offset` the ids start at 0.
+struct LaunchRange {
+  std::span<const std::size_t> global;
+  std::span<const std::size_t> local{};
+  std::span<const std::size_t> offset{};
+};
+
+/// A worker's device, with its OpenCL context, its in-order queue and the programs built for it.
+class Context {
+ public:
+  /// `build_options` are added to every build.
+  Context(Device device, KernelPath kernels, std::string build_options = {});
+
+  const Device& device() const { return device_; }
+  const KernelPath& kernels() const { return kernels_; }
+  cl_context handle() const { return context_.get(); }
+  cl_command_queue queue() const { return queue_.get(); }
+
+  /// Makes another queue the one that all work goes to, and gives back the old one.
+  Queue replace_queue(Queue other) { return std::exchange(queue_, std::move(other)); }
+
+  /// What the driver is given for `options`: they and the run's own.
+  std::string full_options(std::string_view options) const;
+
+  Program create_program(std::string_view source) const;
+  /// These two throw a BuildError.
+  Program build(std::string_view source, std::string_view options = {}) const;
+  Program build_binary(std::string_view binary, std::string_view options) const;
+  std::string build_log(cl_program program) const;
+  /// The program of a file in the kernel folders, built once for each set of options. It stays valid
+  /// until some more have been built; retain it to keep it longer.
+  cl_program cached_program(const std::string& file, const std::string& options = {});
+
+  Kernel create_kernel(cl_program program, const std::string& name) const;
+  /// The most work-items that a group of this kernel may have.
+  std::size_t largest_group(cl_kernel kernel) const;
+  Memory create_buffer(cl_mem_flags flags, std::size_t bytes, const void* host = nullptr) const;
+  Queue create_queue(cl_command_queue_properties properties, std::size_t part = 0) const;
+
+  /// A context for the same device as `count` equal sub-devices, or null if the driver cannot make one.
+  /// It is kept for the next call.
+  Context* in_parts(std::size_t count);
+
+  /// These two enqueue a kernel without waiting, and explain a refusal.
+  void launch_on(cl_command_queue commands, cl_kernel kernel, const LaunchRange& range,
+                 cl_event* event = nullptr) const;
+  void launch(cl_kernel kernel, std::span<const std::size_t> global, std::span<const std::size_t> local = {},
+              cl_event* event = nullptr) const {
+    launch_on(queue(), kernel, {global, local}, event);
+  }
+  /// These two wait.
+  void read(cl_mem buffer, std::size_t offset, std::size_t bytes, void* host) const;
+  void write(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* host) const;
+  void finish() const;
+
+  /// If set, hears of each source and its full options before the driver builds them.
+  std::function<void(std::string_view source, std::string_view options)> before_build;
+
+ private:
+  using Parts = std::vector<Handle<cl_device_id>>;
+  Context(const Context& whole, Parts parts);
+
+  struct CachedProgram {
+    std::string file;
+    std::string options;
+    Program program;
+  };
+
+  Parts parts_;
+  Device device_;  ///< With `parts_`, it has the id of the first.
+  KernelPath kernels_;
+  std::string build_options_;
+  Handle<cl_context> context_;
+  Queue queue_;
+  std::list<CachedProgram> programs_;  ///< The most recently used first.
+  std::map<std::size_t, std::unique_ptr<Context>> in_parts_;
+};
+
+}  // namespace cruller

@@ -1,0 +1,171 @@
+#include "platform/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <thread>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "platform/interrupt.hpp"
+#include "supervisor/protocol.hpp"
+
+namespace cruller {
+namespace {
+
+constexpr int tick_milliseconds = 50;
+/// A process stuck in a GPU driver may outlast SIGKILL; after this it is left behind.
+constexpr double seconds_to_die = 10;
+
+pid_t spawn(const std::string& file, const std::vector<std::string>& arguments, int output, int channel) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, channel, protocol::channel);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all_signals;
+  sigfillset(&all_signals);
+  posix_spawnattr_setsigdefault(&attributes, &all_signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+  std::vector<char*> words;
+  words.reserve(arguments.size() + 1);
+  for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
+  words.push_back(nullptr);
+  pid_t id = 0;
+  const int error = posix_spawnp(&id, file.c_str(), &actions, &attributes, words.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw SetupError(format("cannot start {}: {}", arguments.front(), std::strerror(error)));
+  return id;
+}
+
+/// Appends what is there to read. Closes the descriptor at its end.
+bool read_some(Descriptor& from, std::string& to) {
+  std::array<char, 65536> block;
+  const ssize_t count = from ? read(from.get(), block.data(), block.size()) : 0;
+  if (count > 0) to.append(block.data(), static_cast<std::size_t>(count));
+  if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) from = Descriptor();
+  return count > 0;
+}
+
+}  // namespace
+
+std::string Ending::describe() const {
+  if (timed_out) return "hung";
+  if (signal == 0) return format("exited with code {}", code);
+  const char* name = sigabbrev_np(signal);
+  return name != nullptr ? format("died of SIG{} ({})", name, sigdescr_np(signal))
+                         : format("died of signal {}", signal);
+}
+
+Process::Process(const std::string& file, const std::vector<std::string>& arguments) {
+  std::array<int, 2> sockets{-1, -1};
+  std::array<int, 2> pipe_ends{-1, -1};
+  const bool opened = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 &&
+                      pipe2(pipe_ends.data(), O_CLOEXEC) == 0;
+  channel_ = Descriptor(sockets[0]);
+  output_pipe_ = Descriptor(pipe_ends[0]);
+  const Descriptor their_channel(sockets[1]);
+  const Descriptor their_output(pipe_ends[1]);
+  if (!opened) throw SetupError(format("cannot start {}: {}", arguments.front(), std::strerror(errno)));
+  fcntl(channel_.get(), F_SETFL, O_NONBLOCK);
+  fcntl(output_pipe_.get(), F_SETFL, O_NONBLOCK);
+  id_ = spawn(file, arguments, their_output.get(), their_channel.get());
+}
+
+Process::~Process() { kill_and_reap(); }
+
+bool Process::has_exited() const {
+  siginfo_t info{};
+  return id_ == 0 || waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         info.si_pid != 0;
+}
+
+bool Process::read_output() {
+  std::string bytes;
+  if (!read_some(output_pipe_, bytes)) return false;
+  output_.append(bytes);
+  return true;
+}
+
+void Process::pump(int milliseconds) {
+  std::array<pollfd, 3> watched{
+      {{interrupt_descriptor(), POLLIN, 0},
+       {output_pipe_.get(), POLLIN, 0},
+       {channel_.get(), static_cast<short>(outgoing_.empty() ? POLLIN : POLLIN | POLLOUT), 0}}};
+  poll(watched.data(), watched.size(), milliseconds);
+  if (watched[0].revents != 0) throw Interrupted{};
+  if (watched[1].revents != 0) read_output();
+  if ((watched[2].revents & POLLOUT) != 0) {
+    const ssize_t sent = ::send(channel_.get(), outgoing_.data(), outgoing_.size(), MSG_NOSIGNAL);
+    if (sent > 0) outgoing_.erase(0, static_cast<std::size_t>(sent));
+  }
+  if ((watched[2].revents & ~POLLOUT) != 0) {
+    incoming_.erase(0, std::exchange(consumed_, 0));
+    read_some(channel_, incoming_);
+  }
+}
+
+std::optional<std::string> Process::receive(double seconds) {
+  const Stopwatch silence;
+  for (bool last_look = false;;) {
+    if (const std::size_t end = incoming_.find('\0', consumed_); end != std::string::npos) {
+      const std::size_t start = std::exchange(consumed_, end + 1);
+      return incoming_.substr(start, end - start);
+    }
+    if (last_look || !channel_) return std::nullopt;
+    // A grandchild may hold the socket open after the child's death.
+    last_look = silence.seconds() > seconds || (silence.seconds() > tick_milliseconds * 1e-3 && has_exited());
+    pump(last_look ? 0 : tick_milliseconds);
+  }
+}
+
+Printed Process::take_output() {
+  // A pipe holds far less than this, so a grandchild that never stops printing cannot keep us here.
+  for (int reads = 0; reads < 64 && !output_.has_marked() && read_output();) ++reads;
+  return output_.take();
+}
+
+std::optional<int> Process::kill_and_reap() {
+  if (id_ == 0) return std::nullopt;
+  // The child is not reaped yet, so its group's number cannot have passed to another.
+  kill(-id_, SIGKILL);
+  kill(id_, SIGKILL);
+  const Stopwatch waited;
+  while (!has_exited() && waited.seconds() < seconds_to_die)
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  int status = 0;
+  return waitpid(std::exchange(id_, 0), &status, WNOHANG) > 0 ? std::optional(status) : std::nullopt;
+}
+
+Ending Process::end(double seconds) {
+  if (channel_) shutdown(channel_.get(), SHUT_WR);
+  outgoing_.clear();
+  const Stopwatch waited;
+  // A child whose socket has closed is as good as gone, and gets a moment even past its deadline.
+  while (!has_exited() && waited.seconds() < (channel_ ? seconds : std::max(seconds, 1.0))) {
+    pump(channel_ ? tick_milliseconds : 0);
+    if (!channel_) std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  const bool in_time = has_exited();
+  const std::optional<int> status = kill_and_reap();
+  if (!in_time || !status) return {.timed_out = true};
+  return WIFSIGNALED(*status) ? Ending{.signal = WTERMSIG(*status)} : Ending{.code = WEXITSTATUS(*status)};
+}
+
+}  // namespace cruller

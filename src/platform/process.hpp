@@ -1,0 +1,62 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/files.hpp"
+#include "platform/output_log.hpp"
+
+namespace cruller {
+
+/// How a process ended.
+struct Ending {
+  bool timed_out = false;
+  int signal = 0;
+  int code = 0;
+
+  bool clean() const { return !timed_out && signal == 0 && code == 0; }
+  /// Such as "died of SIGSEGV (Segmentation fault)".
+  std::string describe() const;
+};
+
+/// A child in a process group of its own, with its output captured and a socket as its descriptor 3.
+/// The whole group is killed when this is destroyed. Every wait may throw Interrupted.
+class Process {
+ public:
+  /// Looks `file` up in PATH. Throws a SetupError if it cannot be started.
+  Process(const std::string& file, const std::vector<std::string>& arguments);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Goes out while `receive` waits, so that a child that does not read cannot block us.
+  void send(std::string_view bytes) { outgoing_ += bytes; }
+  /// The next message, without its NUL. Nothing if the child has ended or stays silent that long.
+  std::optional<std::string> receive(double seconds);
+
+  /// What it printed before its next mark, or else so far.
+  Printed take_output();
+
+  /// Closes the socket, waits that long for the child to end, and kills what is left.
+  Ending end(double seconds);
+
+ private:
+  bool has_exited() const;
+  /// Moves what can be moved, waiting a short while at most.
+  void pump(int milliseconds);
+  bool read_output();
+  std::optional<int> kill_and_reap();
+
+  pid_t id_ = 0;
+  Descriptor channel_;
+  Descriptor output_pipe_;
+  std::string outgoing_;
+  std::string incoming_;
+  std::size_t consumed_ = 0;
+  OutputLog output_;
+};
+
+}  // namespace cruller

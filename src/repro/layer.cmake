@@ -1,1 +1,0 @@
-embed_text("${CMAKE_CURRENT_LIST_DIR}/prelude.c")

@@ -1,0 +1,115 @@
+// The macros that build and launch kernels.
+#define CRULLER_UNWATCHED_CALLS
+#include "base/text.hpp"
+#include "cruller/beignet.hpp"
+#include "cruller/watched_calls.hpp"
+#include "suites/pairs/state.hpp"
+
+int cl_kernel_init(const char* file, const char* kernel_name, int format, const char* options) {
+  if (format != SOURCE) throw cruller::Failure("cl_kernel_init builds only from SOURCE");
+  cruller::pairs::create_kernel(file, kernel_name, options != nullptr ? options : "");
+  return CL_SUCCESS;
+}
+
+namespace cruller::pairs {
+namespace {
+
+void require_kernel() {
+  if (kernel == nullptr) throw Failure("there is no kernel: call OCL_CREATE_KERNEL first");
+}
+
+std::string with_language(const std::string& options) {
+  const bool named = context().full_options(options).find("-cl-std=") != std::string::npos;
+  return named || state().language.empty() ? options : options + ' ' + state().language;
+}
+
+void set_kernel(const std::string& name) {
+  kernel = context().create_kernel(program, name).release();
+  state().ledger.own(kernel);
+}
+
+void set_program(Program built) {
+  destroy_kernel(false);
+  program = built.release();
+  state().ledger.own(program);
+}
+
+Program compile(const std::string& file, const char* options) {
+  Program compiled = context().create_program(context().kernels().source(file));
+  const std::string all = context().full_options(with_language(options != nullptr ? options : ""));
+  const cl_int status =
+      clCompileProgram(compiled.get(), 1, &device, all.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
+  if (status != CL_SUCCESS) throw BuildError("clCompileProgram", status, context().build_log(compiled.get()));
+  return compiled;
+}
+
+Program link(const Program& compiled, const char* options) {
+  cl_program input = compiled.get();
+  cl_int status = CL_SUCCESS;
+  Program linked(clLinkProgram(ctx, 1, &device, options, 1, &input, nullptr, nullptr, &status));
+  if (status != CL_SUCCESS)
+    throw BuildError("clLinkProgram", status, linked ? context().build_log(linked.get()) : "");
+  return linked;
+}
+
+}  // namespace
+
+void create_kernel(const std::string& file, const std::string& name, const std::string& options) {
+  destroy_kernel(false);
+  program = context().cached_program(file, with_language(options));
+  state().ledger.lend(program);
+  set_kernel(name);
+}
+
+void destroy_kernel(bool keep_program) {
+  if (kernel != nullptr) check(cruller_clReleaseKernel(kernel), "clReleaseKernel");
+  kernel = nullptr;
+  if (keep_program || program == nullptr) return;
+  check(cruller_clReleaseProgram(program), "clReleaseProgram");
+  program = nullptr;
+}
+
+void set_argument(cl_uint index, size_t bytes, const void* value) {
+  require_kernel();
+  const cl_int status = clSetKernelArg(kernel, index, bytes, value);
+  if (status != CL_SUCCESS)
+    throw ClError(format("clSetKernelArg for argument {} of {} bytes", index, bytes), status);
+}
+
+void launch(cl_uint dimensions) {
+  require_kernel();
+  if (dimensions < 1 || dimensions > 3)
+    throw Failure(format("a range has 1 to 3 dimensions, not {}", dimensions));
+  State& running = state();
+  running.did_work = true;
+  if (queue != context().queue() && !running.own_queues.contains(queue)) {
+    CRULLER_CL(clRetainCommandQueue, queue);
+    running.own_queues.emplace(queue, queue);
+  }
+
+  // Classic tests launch with their inputs still mapped, which works only on shared memory.
+  for (std::optional<Mapping>& mapping : running.mappings) {
+    if (mapping) mapping->unmap(queue);
+  }
+  const bool driver_chooses = locals[0] == 0;
+  context().launch_on(queue, kernel, {{globals, dimensions}, {locals, driver_chooses ? 0 : dimensions}});
+  for (std::size_t slot = 0; slot < running.mappings.size(); ++slot) {
+    if (running.mappings[slot]) buf_data[slot] = running.mappings[slot]->map(queue);
+  }
+}
+
+}  // namespace cruller::pairs
+
+int cl_kernel_compile(const char* file, const char* /*kernel_name*/, const char* options) {
+  cruller::pairs::set_program(cruller::pairs::compile(file, options));
+  return CL_SUCCESS;
+}
+
+int cl_kernel_link(const char* file, const char* kernel_name, const char* options) {
+  using namespace cruller::pairs;
+  set_program(link(compile(file, nullptr), options));
+  set_kernel(kernel_name);
+  return CL_SUCCESS;
+}
+
+void cl_kernel_destroy(bool with_program) { cruller::pairs::destroy_kernel(!with_program); }

@@ -1,0 +1,73 @@
+#include "suites/pairs/mapping.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "opencl/handles.hpp"
+
+namespace cruller::pairs {
+namespace {
+
+std::size_t image_fact(cl_mem image, cl_image_info name) {
+  return std::max<std::size_t>(1, query<std::size_t>(clGetImageInfo, image, name));
+}
+
+cl_mem_object_type type_of(cl_mem memory) {
+  return query<cl_mem_object_type>(clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_TYPE});
+}
+
+}  // namespace
+
+ImageExtent::ImageExtent(cl_mem image)
+    : type(type_of(image)),
+      element_bytes(image_fact(image, CL_IMAGE_ELEMENT_SIZE)),
+      region{image_fact(image, CL_IMAGE_WIDTH), 1, 1} {
+  if (type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER) return;
+  region[1] = image_fact(image, type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT);
+  if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY) region[2] = image_fact(image, CL_IMAGE_ARRAY_SIZE);
+  if (type == CL_MEM_OBJECT_IMAGE3D) region[2] = image_fact(image, CL_IMAGE_DEPTH);
+}
+
+void* Mapping::map(cl_command_queue commands) {
+  constexpr cl_map_flags access = CL_MAP_READ | CL_MAP_WRITE;
+  if (type_of(memory_) == CL_MEM_OBJECT_BUFFER) {
+    const auto bytes = query<std::size_t>(clGetMemObjectInfo, memory_, cl_mem_info{CL_MEM_SIZE});
+    mapped_ = CRULLER_CL_CREATE(clEnqueueMapBuffer, commands, memory_, CL_TRUE, access, 0, bytes, 0, nullptr,
+                                nullptr);
+    return mapped_;
+  }
+  const ImageExtent extent(memory_);
+  mapped_ = CRULLER_CL_CREATE(clEnqueueMapImage, commands, memory_, CL_TRUE, access, extent.origin.data(),
+                              extent.region.data(), &row_pitch_, &slice_pitch_, 0, nullptr, nullptr);
+  // The layers of a 1D array count as rows, but lie a slice pitch apart.
+  if (extent.type == CL_MEM_OBJECT_IMAGE1D_ARRAY) row_pitch_ = slice_pitch_;
+  const bool padded = (extent.region[1] > 1 && row_pitch_ != extent.row_bytes()) ||
+                      (extent.region[2] > 1 && slice_pitch_ != extent.row_bytes() * extent.region[1]);
+  packed_.resize(padded ? extent.bytes() : 0);
+  if (padded) copy_rows(false);
+  return view();
+}
+
+void Mapping::unmap(cl_command_queue commands) {
+  if (mapped_ == nullptr) return;
+  CRULLER_CL(clEnqueueUnmapMemObject, commands, memory_, give_up(), 0, nullptr, nullptr);
+}
+
+void* Mapping::give_up() {
+  if (!packed_.empty()) copy_rows(true);
+  return std::exchange(mapped_, nullptr);
+}
+
+void Mapping::copy_rows(bool to_image) {
+  const ImageExtent extent(memory_);
+  unsigned char* packed = packed_.data();
+  for (std::size_t z = 0; z < extent.region[2]; ++z) {
+    for (std::size_t y = 0; y < extent.region[1]; ++y, packed += extent.row_bytes()) {
+      unsigned char* row = static_cast<unsigned char*>(mapped_) + z * slice_pitch_ + y * row_pitch_;
+      std::memcpy(to_image ? row : packed, to_image ? packed : row, extent.row_bytes());
+    }
+  }
+}
+
+}  // namespace cruller::pairs

@@ -1,0 +1,153 @@
+// The macros that create and map memory objects.
+#include <algorithm>
+#include <cstdint>
+
+#include "base/text.hpp"
+#include "cruller/checks.hpp"
+#include "image/requirement.hpp"
+#include "platform/files.hpp"
+#include "suites/pairs/state.hpp"
+
+namespace cruller::pairs {
+namespace {
+
+/// Checking a guard waits for the queue, which a pending user event would block. So the buffers that a
+/// test releases are kept until its end, unless they add up to this much.
+constexpr std::size_t released_bytes_kept = 256 * mebibyte;
+
+std::size_t checked_slot(long slot) {
+  if (slot < 0 || slot >= MAX_BUFFER_N) {
+    throw Failure(format("slot {} is out of range: buf has the slots 0 to {}", slot, MAX_BUFFER_N - 1));
+  }
+  return static_cast<std::size_t>(slot);
+}
+
+template <class T>
+T owned(T object) {
+  state().ledger.own(object);
+  return object;
+}
+
+/// The test's queue may be held up by a user event that it has yet to set.
+Queue idle_queue() { return context().create_queue(0); }
+
+cl_mem create_plain_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
+  cl_mem buffer = owned(context().create_buffer(flags, bytes, host).release());
+  if (host != nullptr) return buffer;
+  const Queue side = idle_queue();
+  CRULLER_CL(clEnqueueFillBuffer, side.get(), buffer, &poison_byte, 1, 0, bytes, 0, nullptr, nullptr);
+  CRULLER_CL(clFinish, side.get());
+  return buffer;
+}
+
+void poison_image(cl_mem image) {
+  const ImageExtent extent(image);
+  const std::vector<unsigned char> poison(extent.bytes(), poison_byte);
+  const Queue side = idle_queue();
+  CRULLER_CL(clEnqueueWriteImage, side.get(), image, CL_TRUE, extent.origin.data(), extent.region.data(), 0,
+             0, poison.data(), 0, nullptr, nullptr);
+  // A blocking write promises only that the host's copy is free again.
+  CRULLER_CL(clFinish, side.get());
+}
+
+}  // namespace
+
+void check_slot(const void* target, const char* expression, bool like_global) {
+  if (!like_global || !std::string_view(expression).starts_with("buf[")) return;
+  const auto distance =
+      static_cast<long>(reinterpret_cast<std::uintptr_t>(target) - reinterpret_cast<std::uintptr_t>(buf));
+  const long slot = distance / static_cast<long>(sizeof(cl_mem));
+  // A `buf` far from the global one is the test's own local array.
+  if (std::abs(slot) < 1 << 20) checked_slot(slot);
+}
+
+void check_guards(bool released_only) {
+  std::vector<WatchedBuffer>& buffers = state().buffers;
+  const auto due = std::stable_partition(buffers.begin(), buffers.end(), [&](const WatchedBuffer& buffer) {
+    return released_only && buffer.handle != nullptr;
+  });
+  const std::vector<WatchedBuffer> checked(std::make_move_iterator(due),
+                                           std::make_move_iterator(buffers.end()));
+  buffers.erase(due, buffers.end());
+  for (const WatchedBuffer& buffer : checked) {
+    if (const auto damage = buffer.guarded.damage(context())) {
+      throw Failure(format("{}\nThe buffer was created at {}", *damage, buffer.created_at));
+    }
+  }
+}
+
+cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
+  State& running = state();
+  if (!running.guards || !GuardedBuffer::suits(context().device(), flags, bytes, host)) {
+    return create_plain_buffer(flags, bytes, host);
+  }
+  std::size_t released_bytes = 0;
+  for (const WatchedBuffer& buffer : running.buffers) {
+    if (buffer.handle == nullptr) released_bytes += buffer.guarded.bytes_with_guards();
+  }
+  if (released_bytes > released_bytes_kept) check_guards(true);
+
+  GuardedBuffer guarded(context(), flags, bytes, host, ++running.buffers_created);
+  cl_mem handle = owned(guarded.release());
+  running.buffers.push_back({std::move(guarded), handle,
+                             running.place != nullptr ? running.place->describe() : "an unknown place"});
+  return handle;
+}
+
+cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_image_desc* desc,
+                    const void* host) {
+  if (desc != nullptr) require_plain(desc->buffer);
+  if (format != nullptr && desc != nullptr) image::require_image(context(), flags, desc->image_type, *format);
+  cl_mem image = owned(
+      CRULLER_CL_CREATE(clCreateImage, context().handle(), flags, format, desc, const_cast<void*>(host)));
+  const bool host_may_write = (flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY)) == 0;
+  if (host == nullptr && desc->buffer == nullptr && host_may_write) poison_image(image);
+  return image;
+}
+
+cl_sampler create_sampler(cl_addressing_mode addressing, cl_filter_mode filter) {
+  if (!context().device().images) throw Skip("needs image support");
+  // Only normalised coordinates can repeat. Classic tests ask for it all the same, and read inside the image.
+  if (addressing == CL_ADDRESS_REPEAT || addressing == CL_ADDRESS_MIRRORED_REPEAT)
+    addressing = CL_ADDRESS_CLAMP_TO_EDGE;
+  return owned(CRULLER_CL_CREATE(clCreateSampler, context().handle(), CL_FALSE, addressing, filter));
+}
+
+cl_event create_user_event() {
+  return state().user_events.emplace_back(owned(CRULLER_CL_CREATE(clCreateUserEvent, context().handle())));
+}
+
+void map_slot(long slot) {
+  const std::size_t index = checked_slot(slot);
+  if (buf[index] == nullptr) throw Failure(format("buf[{}] is empty, so it cannot be mapped", slot));
+  std::optional<Mapping>& mapping = state().mappings[index];
+  if (mapping) mapping->unmap(queue);
+  buf_data[index] = mapping.emplace(buf[index]).map(queue);
+}
+
+void unmap_slot(long slot) {
+  const std::size_t index = checked_slot(slot);
+  std::optional<Mapping>& mapping = state().mappings[index];
+  if (mapping) {
+    mapping->unmap(queue);
+    mapping.reset();
+  } else if (state().own_maps.erase({buf[index], buf_data[index]}) > 0) {
+    CRULLER_CL(clEnqueueUnmapMemObject, queue, buf[index], buf_data[index], 0, nullptr, nullptr);
+  } else {
+    return;  // The slot is empty, or the test keeps its own memory there.
+  }
+  buf_data[index] = nullptr;
+}
+
+std::size_t buffer_size(cl_mem buffer) {
+  if (buffer == nullptr) throw Failure("cannot read a buffer that was never created");
+  return query<std::size_t>(clGetMemObjectInfo, buffer, cl_mem_info{CL_MEM_SIZE});
+}
+
+void read_bytes(cl_mem buffer, std::size_t bytes, void* host) {
+  // A read that the driver loses must not look like a buffer of zeros.
+  std::fill_n(static_cast<unsigned char*>(host), bytes, poison_byte);
+  CRULLER_CL(clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, bytes, host, 0, nullptr, nullptr);
+}
+
+}  // namespace cruller::pairs

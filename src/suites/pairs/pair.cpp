@@ -1,0 +1,180 @@
+#include "suites/pairs/pair.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <cstdlib>
+#include <exception>
+#include <utility>
+
+#include "base/stopwatch.hpp"
+#include "cruller/checks.hpp"
+#include "suites/pairs/state.hpp"
+
+cl_platform_id platform;
+cl_device_id device;
+cl_context ctx;
+cl_command_queue queue;
+cl_program program;
+cl_kernel kernel;
+cl_mem buf[MAX_BUFFER_N];
+void* buf_data[MAX_BUFFER_N];
+size_t globals[3];
+size_t locals[3];
+
+namespace cruller {
+namespace pairs {
+namespace {
+
+State* running_pair = nullptr;
+
+/// Runs one stage of a pair. A failure replaces a pass or a skip, and is added to an earlier failure.
+void run_stage(Result& result, const std::function<void()>& stage) {
+  try {
+    stage();
+  } catch (...) {
+    Result outcome = result_of(std::current_exception());
+    if (outcome.status == Status::fail && !state().failed_at.empty())
+      outcome.message += "\nat " + state().failed_at;
+    state().failed_at.clear();
+    result.message =
+        is_failure(result.status) ? result.message + "\nand then: " + outcome.message : outcome.message;
+    result.status = std::max(result.status, outcome.status);
+  }
+}
+
+Result run_pair(const Pair& pair, const Case& running, const Environment& environment, bool guards = true) {
+  State current{environment, Random(environment.settings.seed, running.name), guards};
+  enter(current);
+  std::fenv_t floating_point;
+  std::fegetenv(&floating_point);
+  const Stopwatch stopwatch;
+
+  Result result;
+  run_stage(result, [&] { pair.body(result); });
+  // A rounding mode that the test set would reach the next test, and on some drivers its kernels.
+  std::fesetenv(&floating_point);
+  // The attempt that is cut short may still have damaged a guard.
+  if (current.must_restart) result = {};
+  run_stage(result, clean_up);
+  if (current.must_restart && result.status == Status::pass)
+    return run_pair(pair, running, environment, false);
+
+  if (result.status == Status::pass && !current.missing_capability.empty() && !current.did_work) {
+    result.status = Status::skip;
+    result.message = current.missing_capability;
+  }
+  if (result.status != Status::pass) result.measurement.reset();
+  result.seconds = stopwatch.seconds();
+  leave();
+  return result;
+}
+
+template <Kind pair_kind>
+class PairSuite : public Suite {
+ public:
+  void add(Pair pair) { pairs_.push_back(std::move(pair)); }
+
+  Kind kind() const override { return pair_kind; }
+
+  void list(std::vector<Case>& cases) const override {
+    for (std::size_t i = 0; i < pairs_.size(); ++i) {
+      cases.push_back({.name = pairs_[i].name, .key = i, .cost = 100, .known_issue = pairs_[i].known_issue});
+    }
+  }
+
+  void run(std::span<const Case> batch, const Environment& environment) override {
+    for (const Case& each : batch) {
+      environment.recorder.begin({&each, 1});
+      environment.recorder.finish(each, run_pair(pairs_.at(each.key), each, environment));
+    }
+  }
+
+ private:
+  std::vector<Pair> pairs_;
+};
+
+void drain_queue(State& running) {
+  queue = context().queue();  // One that the test put there may be gone.
+  for (cl_event event : running.user_events) {
+    // Commands that wait for it would block the queue for ever. If the test has set it, this is refused.
+    clSetUserEventStatus(event, CL_COMPLETE);
+  }
+  for (const auto& [own, retained] : running.own_queues) CRULLER_CL(clFinish, own);
+  for (long slot = 0; slot < MAX_BUFFER_N; ++slot) unmap_slot(slot);
+  context().finish();
+  check_guards(false);
+}
+
+}  // namespace
+
+void enter(State& running) {
+  running_pair = &running;
+  const Context& opencl = running.environment.context;
+  platform = opencl.device().platform;
+  device = opencl.device().id;
+  ctx = opencl.handle();
+  queue = opencl.queue();
+  std::fill(std::begin(globals), std::end(globals), 0);
+  std::fill(std::begin(locals), std::end(locals), 0);
+  // Some tests read the variable themselves, and expect one folder in it.
+  setenv("OCL_KERNEL_PATH", opencl.kernels().folders().front().c_str(), 1);
+  std::srand(static_cast<unsigned>(running.random.bits()));
+}
+
+void leave() { running_pair = nullptr; }
+
+State* state_if_running() { return running_pair; }
+
+State& state() {
+  if (running_pair == nullptr) throw Failure("the OCL_ macros work only inside a test or benchmark");
+  return *running_pair;
+}
+
+const Environment& environment() { return state().environment; }
+
+void add_pair(Pair pair) {
+  if (pair.kind == Kind::test) {
+    suite_of<PairSuite<Kind::test>>().add(std::move(pair));
+  } else {
+    suite_of<PairSuite<Kind::benchmark>>().add(std::move(pair));
+  }
+}
+
+void clean_up() {
+  State& running = state();
+  std::exception_ptr error;
+  try {
+    drain_queue(running);
+  } catch (...) {
+    error = std::current_exception();
+  }
+  // Whatever the test left in the globals is ours to release, also if it created it by hand.
+  running.ledger.own(std::exchange(kernel, nullptr));
+  running.ledger.own(std::exchange(program, nullptr));
+  for (cl_mem& slot : buf) running.ledger.own(std::exchange(slot, nullptr));
+  std::fill(std::begin(buf_data), std::end(buf_data), nullptr);
+  running.mappings = {};
+  running.own_maps.clear();
+  running.user_events.clear();
+  running.own_queues.clear();
+  const cl_int status = running.ledger.release_all();
+  running.buffers.clear();
+  if (error) std::rethrow_exception(error);
+  check(status, "releasing the test's objects");
+}
+
+bool register_test(const char* name, void (*function)(), bool known_issue) {
+  return add_test(name, function, known_issue);
+}
+
+}  // namespace pairs
+
+bool add_test(std::string name, std::function<void()> body, bool known_issue) {
+  pairs::add_pair({std::move(name), Kind::test, known_issue, [body = std::move(body)](Result&) { body(); }});
+  return true;
+}
+
+const Device& test_device() { return pairs::context().device(); }
+Random& test_random() { return pairs::state().random; }
+
+}  // namespace cruller

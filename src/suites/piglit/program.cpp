@@ -1,0 +1,108 @@
+#include "suites/piglit/program.hpp"
+
+#include <regex.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include "base/text.hpp"
+
+namespace cruller::piglit {
+namespace {
+
+void require_match(const std::optional<Entry>& pattern, const std::string& name) {
+  if (!pattern) return;
+  regex_t compiled;
+  if (regcomp(&compiled, pattern->value.c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
+    throw Malformed(pattern->line, quote(pattern->value) + " is no POSIX regular expression");
+  }
+  const bool matches = regexec(&compiled, name.c_str(), 0, nullptr, 0) == 0;
+  regfree(&compiled);
+  if (!matches) throw Skip(format("needs {} {}", pattern->key, pattern->value));
+}
+
+void require_capabilities(const Config& config, const Device& device) {
+  require_match(config.platform_regex, device.platform_name);
+  require_match(config.device_regex, device.name);
+  const auto offered =
+      split(query_text(clGetPlatformInfo, device.platform, cl_platform_info{CL_PLATFORM_EXTENSIONS}));
+  for (const std::string& extension : config.platform_extensions) {
+    if (std::find(offered.begin(), offered.end(), extension) == offered.end())
+      throw Skip("needs " + extension);
+  }
+  for (const std::string& extension : config.device_extensions) {
+    if (!device.has(extension)) throw Skip("needs " + extension);
+  }
+  if (config.needs_images && !device.images) throw Skip("needs image support");
+}
+
+/// A 3.x device names here the newest language whose features it has in full, which is what the files mean.
+int language_of(const Device& device) {
+  int major = 1;
+  int minor = 0;
+  std::sscanf(query_text(clGetDeviceInfo, device.id, cl_device_info{CL_DEVICE_OPENCL_C_VERSION}).c_str(),
+              "OpenCL C %d.%d", &major, &minor);
+  return 100 * major + 10 * minor;
+}
+
+std::string options_for(const Config& config, const Device& device) {
+  const int language = std::min(language_of(device), config.newest_language);
+  if (language < config.oldest_language) {
+    throw Skip(
+        format("needs OpenCL C {}.{}", config.oldest_language / 100, config.oldest_language / 10 % 10));
+  }
+  if (config.build_options.find("-cl-std") != std::string::npos) return config.build_options;
+  // No option names 1.0.
+  return format("{} -cl-std=CL{}.{}", config.build_options, std::max(language, 110) / 100,
+                std::max(language, 110) / 10 % 10);
+}
+
+std::string read_program(const std::filesystem::path& file, bool binary) {
+  return binary ? read_text(file) : KernelPath({file.parent_path()}).source(file);
+}
+
+}  // namespace
+
+ProgramText program_text(const std::string& path, const Document& document, const Config& config,
+                         const Device& device) {
+  const std::filesystem::path file = std::filesystem::absolute(path);
+  ProgramText text{.binary = config.binary};
+  if (document.program) {
+    const std::string line = config.binary ? "" : format("#line {}\n", document.program->line + 1);
+    text.content = line + document.program->text;
+  } else if (config.program_file) {
+    const std::filesystem::path named = file.parent_path() / config.program_file->value;
+    std::error_code ignored;
+    if (!is_regular_file(named, ignored))
+      throw Malformed(config.program_file->line, "there is no file " + named.string());
+    text.content = read_program(named, config.binary);
+  } else {
+    text.content = read_program(file, false);
+  }
+  require_capabilities(config, device);
+  text.options = options_for(config, device);
+  return text;
+}
+
+Program build(const Context& context, const ProgramText& text) {
+  return text.binary ? context.build_binary(text.content, text.options)
+                     : context.build(text.content, text.options);
+}
+
+void check_build(const Context& context, const ProgramText& text, const Config& config) {
+  Program program;
+  try {
+    program = build(context, text);
+  } catch (const BuildError& error) {
+    // Running out of memory, say, is not the refusal that the file asks for.
+    const bool refused = error.status == CL_BUILD_PROGRAM_FAILURE ||
+                         error.status == CL_INVALID_BUILD_OPTIONS || error.status == CL_INVALID_BINARY;
+    if (config.expect_build_failure && refused) return;
+    throw;
+  }
+  if (config.expect_build_failure) throw Failure("the program built, but expect_build_fail is set");
+  if (!config.defaults.kernel.empty()) context.create_kernel(program.get(), config.defaults.kernel);
+}
+
+}  // namespace cruller::piglit

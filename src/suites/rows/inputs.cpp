@@ -1,0 +1,318 @@
+#include "suites/rows/inputs.hpp"
+
+#include <array>
+#include <numeric>
+
+#include "numeric/values.hpp"
+
+namespace cruller::rows {
+namespace {
+
+using Bits = std::vector<std::uint64_t>;
+
+/// How many special values of each argument are crossed, by the number of arguments.
+constexpr std::array<std::size_t, max_arguments + 1> crossed_values{0, 64, 42, 15, 6};
+/// Constant memory is small, and each literal call is compiled by itself.
+constexpr std::size_t constant_inputs = 64;
+constexpr std::size_t literal_inputs = 8;
+/// Random inputs come in runs that can fill the widest vector beside one scalar argument.
+constexpr std::size_t run_length = 16;
+
+/// Tells apart NaN, and of each sign: zero, denormal, normal and overflow.
+int class_of(const Format& format, Real value) {
+  if (std::isnan(value)) return 0;
+  const Real size = std::fabs(value);
+  const int range = size > format.max()                                                ? 4
+                    : size >= format.min_normal                                        ? 3
+                    : size > static_cast<Real>(format.min_normal) * format.epsilon / 2 ? 2
+                                                                                       : 1;
+  return std::signbit(value) ? -range : range;
+}
+
+class Generator {
+ public:
+  Generator(const Subject& subject, Random random)
+      : subject_(subject), row_(*subject.overload.row), rule_(subject.rules.front()), random_(random) {
+    for (const Port& port : subject.arguments) ports_.insert(ports_.end(), port.span, port);
+    inputs_.columns = ports_.size();
+    input_.resize(ports_.size());
+  }
+
+  Inputs take() { return std::move(inputs_); }
+
+  void add_default() {
+    if (row_.whole_vector) {
+      add_special_vectors();
+    } else {
+      add_crossed(0);
+    }
+    if (subject_.overload.literal) return keep_a_few();
+    const int bits = subject_.overload.input_bits();
+    const bool small = subject_.overload.space == Space::constant;
+    if (small) {
+      add_random(constant_inputs);
+      inputs_.bits.resize(std::min(inputs_.bits.size(), constant_inputs * inputs_.columns));
+      return;
+    }
+    const bool has_regions = rule_.output->reference.real != nullptr && is_float(rule_.type) &&
+                             !row_.whole_vector && (rule_.output->bounds.single != 0 || ports_.size() > 1);
+    if (has_regions) find_borders();
+    close_directed();
+    if (ports_.size() == 1 && bits <= 16) return add_every_value(bits);
+    for (const auto& [border, column] : borders_) {
+      for (int turn = 0; turn < 16; ++turn) {
+        input_ = border;
+        input_[column] = random_near(ports_[column].type, border[column], random_);
+        add();
+      }
+    }
+    add_random(row_.whole_vector || row_.access.kind != Access::Kind::none ? 1024
+               : has_regions                                               ? 4096
+                                                                           : 2048);
+  }
+
+  void add_random(std::size_t count) {
+    const std::size_t wanted = inputs_.size() + count;
+    for (std::size_t tries = 0; tries < 16 * count && inputs_.size() < wanted; ++tries) {
+      draw(tries % run_length == 0);
+      add();
+    }
+  }
+
+  void add_numbered(std::uint64_t number) {
+    for (std::size_t column = 0; column < ports_.size(); ++column) {
+      input_[column] = number & all_ones(ports_[column].type);
+      number >>= bits_in(ports_[column].type);
+    }
+    add();
+  }
+
+ private:
+  /// Adds `input_`, unless no result of it is defined: it might then spoil its neighbours.
+  void add() {
+    const auto defines = [&](const Rule& rule) { return rule.defines(input_); };
+    if (row_.runs_undefined || std::ranges::any_of(subject_.rules, defines)) {
+      inputs_.bits.insert(inputs_.bits.end(), input_.begin(), input_.end());
+    }
+  }
+
+  Bits directed_values(Scalar type) const {
+    const bool unary = ports_.size() == 1;
+    Bits values = special_values(type);
+    values.resize(std::min(values.size(), crossed_values[row_.whole_vector ? 3 : ports_.size()]));
+    for (const Real value : row_.values) {
+      if (is_float(type) || value == std::trunc(value)) add_neighbours(values, type, value, unary ? 1 : 0);
+    }
+    if (unary) {
+      const Bits landmarks = landmark_values(type, rule_.type);
+      values.insert(values.end(), landmarks.begin(), landmarks.end());
+    }
+    drop_repeats(values);
+    return values;
+  }
+
+  void add_crossed(std::size_t column) {
+    if (column == ports_.size()) return add();
+    if (directed_.size() == column) directed_.push_back(directed_values(ports_[column].type));
+    for (std::size_t index = 0; index < directed_[column].size(); ++index) {
+      input_[column] = directed_[column][index];
+      add_crossed(column + 1);
+    }
+  }
+
+  /// Vectors that hold one special value throughout, or in one lane among others.
+  void add_special_vectors() {
+    const Bits values = directed_values(ports_.front().type);
+    const auto special = [&](std::size_t column, std::size_t index) {
+      return ports_[column].type == ports_.front().type ? values[index]
+                                                        : special_values(ports_[column].type)[index];
+    };
+    const std::size_t first_span = subject_.arguments.front().span;
+    for (std::size_t first = 0; first < values.size(); ++first) {
+      for (std::size_t rest = 0; rest < (first_span < ports_.size() ? values.size() : 1); ++rest) {
+        for (std::size_t column = 0; column < ports_.size(); ++column) {
+          input_[column] = special(column, column < first_span ? first : rest);
+        }
+        add();
+      }
+    }
+    for (std::size_t odd = 0; odd < ports_.size(); ++odd) {
+      for (std::size_t index = 0; index < values.size(); ++index) {
+        draw(true);
+        input_[odd] = special(odd, index);
+        add();
+        // The first three special values are the plainest backgrounds; `all` needs the third, -1.
+        for (std::size_t column = 0; column < ports_.size(); ++column) {
+          if (column != odd) input_[column] = special(column, index % 3);
+        }
+        add();
+      }
+    }
+  }
+
+  void draw(bool new_scalars) {
+    const std::uint64_t kind = random_.below(16);
+    for (std::size_t column = 0; column < ports_.size(); ++column) {
+      const Scalar type = ports_[column].type;
+      if (ports_[column].broadcast && !new_scalars) continue;
+      const std::size_t earlier = column == 0 ? 0 : random_.below(column);
+      const bool related =
+          column > 0 && ports_[earlier].type == type && (kind < 4 || (row_.whole_vector && kind < 10));
+      if (!related) {
+        input_[column] =
+            kind == 15 && random_.below(2) == 0 ? any_special(type) : random_value(type, random_);
+        continue;
+      }
+      input_[column] = kind == 0 ? input_[earlier] : random_near(type, input_[earlier], random_);
+      if (is_float(type) && random_.below(4) == 0) input_[column] ^= top_bit(type);
+    }
+    // A product that all but cancels, which tells a fused multiply-add from two roundings.
+    const Scalar type = ports_.back().type;
+    if (kind == 4 && ports_.size() == 3 && is_float(type) && !ports_.back().broadcast) {
+      const Real product = value_of(ports_[0].type, input_[0]) * value_of(ports_[1].type, input_[1]);
+      input_[2] = bits_of(type, round_to(format_of(type), -product, Rounding::nearest_even));
+    }
+  }
+
+  std::uint64_t any_special(Scalar type) {
+    return special_values(type)[random_.below(special_values(type).size())];
+  }
+
+  int class_at(std::size_t column, std::uint64_t key) {
+    input_[column] = bits_at(ports_[column].type, key);
+    return class_of(rule_.format, rule_.exact(input_));
+  }
+
+  /// Bisects one argument for a point where the result changes class, and adds the inputs around it.
+  void bisect(std::size_t column, std::uint64_t low, std::uint64_t high) {
+    const int low_class = class_at(column, low);
+    if (low_class == class_at(column, high)) return;
+    while (high - low > 1) {
+      const std::uint64_t middle = low + (high - low) / 2;
+      (class_at(column, middle) == low_class ? low : high) = middle;
+    }
+    const Scalar type = ports_[column].type;
+    for (const std::uint64_t key : {low - 1, low, high, high + 1}) {
+      input_[column] = bits_at(type, key & all_ones(type));
+      add();
+    }
+    borders_.emplace_back(input_, column);
+  }
+
+  /// A function's hard regions are where its result overflows, underflows, changes sign or becomes NaN.
+  void find_borders() {
+    if (ports_.size() == 1) {
+      Bits keys = directed_.front();
+      for (std::uint64_t& key : keys) key = order_key(ports_[0].type, key);
+      std::ranges::sort(keys);
+      for (std::size_t index = 1; index < keys.size(); ++index) {
+        // One bisection finds one border, and a result may pass through several classes.
+        for (std::uint64_t low = keys[index - 1], turn = 0; turn < 3 && low + 1 < keys[index]; ++turn) {
+          const std::size_t known = borders_.size();
+          bisect(0, low, keys[index]);
+          if (borders_.size() == known) break;
+          low = order_key(ports_[0].type, input_[0]) - 1;
+        }
+      }
+      return;
+    }
+    for (std::size_t turn = 0; turn < 256 && borders_.size() < 48; ++turn) {
+      const std::size_t column = turn % ports_.size();
+      const Scalar type = ports_[column].type;
+      draw(true);
+      const std::uint64_t from = order_key(type, input_[column]);
+      const std::uint64_t to = order_key(type, random_value(type, random_));
+      if (!ports_[column].broadcast) bisect(column, std::min(from, to), std::max(from, to));
+    }
+  }
+
+  /// Puts the inputs that share their scalar arguments side by side, so that they can share a vector.
+  void close_directed() {
+    inputs_.directed = inputs_.size();
+    if (std::ranges::none_of(ports_, &Port::broadcast)) return;
+    std::vector<std::size_t> order(inputs_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
+      for (std::size_t column = 0; column < ports_.size(); ++column) {
+        if (ports_[column].broadcast && inputs_[a][column] != inputs_[b][column]) {
+          return inputs_[a][column] < inputs_[b][column];
+        }
+      }
+      return false;
+    });
+    keep(order);
+  }
+
+  void keep(const std::vector<std::size_t>& indices) {
+    Bits kept;
+    for (const std::size_t index : indices)
+      kept.insert(kept.end(), inputs_[index].begin(), inputs_[index].end());
+    inputs_.bits = std::move(kept);
+  }
+
+  /// Half special and half ordinary inputs, all with a result that is judged.
+  void keep_a_few() {
+    const std::size_t special = inputs_.size();
+    const std::size_t wanted =
+        literal_inputs * (subject_.overload.lanes(subject_.overload.widths[0]) > 1 ? 2 : 1);
+    add_random(32 * run_length);
+    const bool in_runs = std::ranges::any_of(ports_, &Port::broadcast);
+    std::vector<std::size_t> chosen;
+    Accepted accepted;
+    for (std::size_t tries = 0, next = special; tries < 1024 && chosen.size() < wanted; ++tries) {
+      const bool ordinary = in_runs || special == 0 || chosen.size() % 2 == 1;
+      if (ordinary && next == inputs_.size()) break;
+      const std::size_t index = ordinary ? next++ : random_.below(special);
+      rule_.accept(inputs_[index], 0, accepted);
+      if (!accepted.open) chosen.push_back(index);
+    }
+    keep(chosen);
+  }
+
+  void add_every_value(int bits) {
+    drop_repeats(inputs_.bits);
+    inputs_.directed = inputs_.size();
+    std::vector<bool> seen(std::size_t{1} << bits);
+    for (const std::uint64_t value : inputs_.bits) seen[value] = true;
+    // An odd multiplier reorders the values, so that the lanes of a vector are far apart.
+    for (std::uint64_t turn = 0; turn < seen.size(); ++turn) {
+      const std::uint64_t value = turn * 40503 % seen.size();
+      if (!seen[value]) add_numbered(value);
+    }
+    inputs_.complete = true;
+  }
+
+  const Subject& subject_;
+  const RowFacts& row_;
+  const Rule& rule_;
+  Random random_;
+  std::vector<Port> ports_;  ///< Of each column.
+  std::vector<Bits> directed_;
+  std::vector<std::pair<Bits, std::size_t>> borders_;  ///< An input, and the column that was bisected.
+  Bits input_;
+  Inputs inputs_;
+};
+
+}  // namespace
+
+Inputs default_inputs(const Subject& subject, std::uint64_t seed) {
+  const Overload& overload = subject.overload;
+  // The few literal inputs stay the same under every seed, and so does the list of those that fail.
+  Generator generator(subject, Random(overload.literal ? 0 : seed, overload.name(overload.widths.front())));
+  generator.add_default();
+  return generator.take();
+}
+
+Inputs sampled_inputs(const Subject& subject, Random random, std::size_t count) {
+  Generator generator(subject, random);
+  generator.add_random(count);
+  return generator.take();
+}
+
+Inputs numbered_inputs(const Subject& subject, std::uint64_t first, std::size_t count) {
+  Generator generator(subject, Random(0));
+  for (std::uint64_t number = first; number < first + count; ++number) generator.add_numbered(number);
+  return generator.take();
+}
+
+}  // namespace cruller::rows

@@ -1,0 +1,206 @@
+#include "suites/rows/overload.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "numeric/format.hpp"
+
+namespace cruller::rows {
+namespace {
+
+constexpr std::array<int, 6> legal_widths{1, 2, 3, 4, 8, 16};
+constexpr std::array<std::string_view, 17> width_suffixes{"", "", "2", "3", "4", "", "", "",  "8",
+                                                          "", "", "",  "",  "",  "", "", "16"};
+
+Scalar resolve(const Operand& operand, Scalar generic, bool vector) {
+  const std::size_t size = size_of(generic);
+  switch (operand.kind) {
+    case Operand::Kind::as_signed: return integer_type(size, true);
+    case Operand::Kind::as_unsigned: return integer_type(size, false);
+    case Operand::Kind::doubled: return integer_type(2 * size, is_signed(generic));
+    case Operand::Kind::truth: return vector ? integer_type(size, true) : Scalar::i32;
+    case Operand::Kind::promoted: return vector || is_float(generic) || size >= 4 ? generic : Scalar::i32;
+    case Operand::Kind::fixed: return operand.type;
+    default: return generic;
+  }
+}
+
+Port port_of(const Overload& overload, const Operand& operand) {
+  const int width = overload.widths.front();
+  const Scalar type = resolve(operand, overload.type, width > 1);
+  if (!overload.row->whole_vector) return {type, 1, operand.lanes == 1};
+  return {type, static_cast<std::size_t>(operand.lanes == 0 ? width : operand.lanes)};
+}
+
+void append_with_width(std::string& text, std::string_view pattern, int width) {
+  const std::size_t mark = pattern.find('#');
+  text += pattern.substr(0, mark);
+  if (mark != std::string_view::npos) {
+    text.append(width_suffixes[static_cast<std::size_t>(width)]).append(pattern.substr(mark + 1));
+  }
+}
+
+void validate(const RowFacts& row) {
+  const auto require = [&](bool holds, std::string_view what) {
+    if (!holds) throw SetupError(format("the row {}/{} {}", row.group, row.name, what));
+  };
+  require(!row.types.empty(), "has no type");
+  require(!row.widths.empty() &&
+              std::includes(legal_widths.begin(), legal_widths.end(), row.widths.begin(), row.widths.end()),
+          "needs widths from 1, 2, 3, 4, 8 and 16, in that order");
+  require(row.outputs.size() <= 2, "stores more than one result");
+  require(row.arguments.size() <= max_arguments, "takes more than four arguments");
+  for (const Output& output : row.outputs) {
+    require(output.reference.arity > 0, "has no reference");
+    require(row.whole_vector || output.reference.arity == row.arguments.size(),
+            "and its reference differ in their number of arguments");
+    for (const Scalar type : row.types) {
+      require(output.type.kind != Operand::Kind::doubled || (size_of(type) < 8 && !is_float(type)),
+              "has a type that cannot be doubled");
+      require(output.bounds.single == 0 ||
+                  (output.reference.real != nullptr && is_float(resolve(output.type, type, true))),
+              "has an error bound, which needs a `real` reference and a floating-point result");
+    }
+  }
+  for (const Operand& operand : row.arguments) {
+    require(operand.lanes == 0 || (row.whole_vector ? std::ranges::count(legal_widths, operand.lanes) == 1
+                                                    : operand.lanes == 1),
+            "has an argument with an impossible number of lanes");
+  }
+}
+
+/// The runs of widths that have the same types and the same reference results.
+std::vector<std::span<const int>> width_groups(const RowFacts& row, Scalar type) {
+  std::span<const int> widths = row.widths;
+  std::vector<std::span<const int>> groups;
+  if (row.whole_vector) {
+    for (const int& width : widths) groups.emplace_back(&width, 1);
+    return groups;
+  }
+  const Operand result = row.outputs.front().type;
+  const bool differs = row.scalar_differs || result.kind == Operand::Kind::truth ||
+                       resolve(result, type, false) != resolve(result, type, true);
+  const bool broadcasts = std::ranges::any_of(row.arguments, [](Operand each) { return each.lanes == 1; });
+  const bool all_scalar = std::ranges::all_of(row.arguments, [](Operand each) { return each.lanes == 1; });
+  // With scalars alone, a form that broadcasts is the plain form.
+  if (widths.front() == 1 && (differs || (broadcasts && !all_scalar))) {
+    if (!broadcasts) groups.push_back(widths.first(1));
+    widths = widths.subspan(1);
+  }
+  if (!widths.empty()) groups.push_back(widths);
+  return groups;
+}
+
+/// A compiler folds a scalar call and a vector call on different paths; one vector width shows that.
+void add_literal_overloads(std::vector<Overload>& overloads, const RowFacts& row) {
+  for (const Scalar type : row.types) {
+    for (const std::span<const int> group : width_groups(row, type)) {
+      for (const int& width : group) {
+        if (width == 1 || width == 4) overloads.push_back({&row, type, Space::none, true, {&width, 1}});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Port> Overload::arguments() const {
+  std::vector<Port> ports;
+  for (const Operand& operand : row->arguments) ports.push_back(port_of(*this, operand));
+  return ports;
+}
+
+std::vector<Port> Overload::results() const {
+  std::vector<Port> ports;
+  for (const Output& output : row->outputs) ports.push_back(port_of(*this, output.type));
+  return ports;
+}
+
+int Overload::input_bits() const {
+  int bits = 0;
+  for (const Port& port : arguments()) bits += bits_in(port.type) * static_cast<int>(port.span);
+  return bits;
+}
+
+std::string Overload::name(int width) const {
+  std::string text;
+  text.reserve(64);
+  text.append(literal ? "literal" : row->group.c_str()) += '/';
+  append_with_width(text, row->name, width);
+  char separator = '/';
+  for (const Operand& operand : row->arguments) {
+    text += std::exchange(separator, '_');
+    text += cruller::name_of(resolve(operand, type, width > 1));
+    text += width_suffixes[static_cast<std::size_t>(operand.lanes == 0 ? width : operand.lanes)];
+  }
+  if (space != Space::none) text.append("_").append(name_of(space));
+  if (!row->variant.empty()) text.append("_").append(row->variant);
+  return text;
+}
+
+std::string Overload::spelling(int width) const {
+  std::string text;
+  append_with_width(text, row->spelling, width);
+  return text;
+}
+
+float Overload::cost() const {
+  const Output& output = row->outputs.front();
+  const bool transcendental = output.bounds.single != 0 && !output.absolute;
+  return transcendental || row->outputs.size() > 1 ? 15 : 5;
+}
+
+bool Overload::needs_newest_language() const {
+  return row->needs_c2 || space == Space::generic || row->extension.starts_with("__opencl_c_");
+}
+
+std::string Overload::missing_from(const Device& device) const {
+  for (const std::vector<Port>& ports : {arguments(), results()}) {
+    for (const Port& port : ports) {
+      const std::string_view reason = device.lacks(port.type);
+      if (!reason.empty() && !(port.type == Scalar::f16 && row->access.as_half)) return std::string(reason);
+    }
+  }
+  const std::string feature = space == Space::generic ? "__opencl_c_generic_address_space" : row->extension;
+  if (!feature.empty() && !device.has(feature)) return "needs " + feature;
+  if (needs_newest_language() && device.newest_language().empty()) return "needs OpenCL C 2.0 or newer";
+  return {};
+}
+
+std::vector<Overload> expand(const Rows& rows) {
+  std::vector<Overload> overloads;
+  for (const Row& each : rows.all()) {
+    const RowFacts& row = each.facts();
+    validate(row);
+    for (const Scalar type : row.types) {
+      const auto groups = width_groups(row, type);
+      for (const Space space : row.spaces) {
+        for (const auto group : groups) overloads.push_back({&row, type, space, false, group});
+      }
+    }
+  }
+  for (const Row& each : rows.all()) {
+    if (each.facts().literals) add_literal_overloads(overloads, each.facts());
+  }
+  // These need kernels of their own kind.
+  std::ranges::stable_sort(overloads, {}, [](const Overload& overload) {
+    return overload.may_hang()                 ? 3
+           : overload.needs_newest_language()  ? 2
+           : overload.space == Space::constant ? 1
+                                               : 0;
+  });
+  return overloads;
+}
+
+std::string type_name(Scalar type, std::size_t width) {
+  return std::string(cruller::name_of(type)).append(width_suffixes[width]);
+}
+
+std::string_view name_of(Space space) {
+  constexpr std::array<std::string_view, 6> names{"", "global", "local", "constant", "private", "generic"};
+  return names[static_cast<std::size_t>(space)];
+}
+
+}  // namespace cruller::rows

@@ -1,0 +1,53 @@
+// A row, expanded: one generic type and address space, with the widths that share inputs and references.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cruller/device.hpp"
+#include "cruller/rows.hpp"
+
+namespace cruller::rows {
+
+/// An argument or a result. The reference sees `span` of its elements at a time.
+struct Port {
+  Scalar type;
+  std::size_t span = 1;
+  bool broadcast = false;  ///< A scalar that serves every lane.
+};
+
+struct Overload {
+  const RowFacts* row;
+  Scalar type;
+  Space space;
+  bool literal;  ///< The arguments are written into the kernel.
+  std::span<const int> widths;
+
+  std::vector<Port> arguments() const;
+  std::vector<Port> results() const;
+  /// The size of one input to the reference.
+  int input_bits() const;
+
+  /// How many inputs one call takes at a width.
+  std::size_t lanes(int width) const { return row->whole_vector ? 1 : static_cast<std::size_t>(width); }
+  std::string name(int width) const;
+  /// The function or operator, as OpenCL C spells it.
+  std::string spelling(int width) const;
+  /// A guess at the milliseconds that one case adds to a kernel.
+  float cost() const;
+
+  bool may_hang() const { return row->loops; }
+  bool needs_newest_language() const;
+  /// Why a device cannot run it; empty if it can.
+  std::string missing_from(const Device& device) const;
+};
+
+/// The overloads of some rows, with those that can share a kernel side by side. Throws a SetupError for a
+/// row that makes no sense.
+std::vector<Overload> expand(const Rows& rows);
+
+/// Such as "float4".
+std::string type_name(Scalar type, std::size_t width);
+std::string_view name_of(Space space);
+
+}  // namespace cruller::rows

@@ -1,0 +1,130 @@
+#include "supervisor/run_record.hpp"
+
+#include <utility>
+
+#include "base/errors.hpp"
+#include "platform/interrupt.hpp"
+#include "report/terminal.hpp"
+
+namespace cruller {
+namespace {
+
+/// Up to this many cases, each gets a line of its own.
+constexpr std::size_t few_cases = 40;
+constexpr std::chrono::milliseconds tick_period{100};
+
+}  // namespace
+
+RunRecord::RunRecord(Run start, const UnderWay& under_way, std::vector<Case> cases,
+                     const Expectations& expectations, const Options& options)
+    : run_(std::move(start)), cases_(std::move(cases)), results_(cases_.size()), expectations_(expectations) {
+  for (const Case& each : cases_) positions_.emplace(each.name, positions_.size());
+  for (const Result& result : run_.results) {
+    if (!positions_.contains(result.name))
+      throw SetupError("the stored run has " + result.name + ", which this runner would not run");
+  }
+  expectations_.judge(run_);
+  run_.cut_short = true;
+  if (!options.json.empty() && !is_stream(options.json)) journal_.emplace(options.json, run_, under_way);
+  for (Result& result : std::exchange(run_.results, {}))
+    results_[positions_.at(result.name)] = std::move(result);
+
+  std::vector<Case> to_run;
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    if (!results_[i]) to_run.push_back(cases_[i]);
+  }
+  progress_.emplace(to_run, options.verbose || run_.benchmarks || to_run.size() <= few_cases);
+  ticker_ = std::jthread([this](const std::stop_token& stop) { tick_until(stop); });
+}
+
+void RunRecord::tick_until(const std::stop_token& stop) {
+  std::condition_variable_any never;
+  std::unique_lock lock(mutex_);
+  while (!never.wait_for(lock, stop, tick_period, [&] { return stop.stop_requested(); })) {
+    progress_->tick();
+    if (!journal_) continue;
+    try {
+      journal_->write();
+      lock.unlock();
+      journal_->sync();
+      lock.lock();
+    } catch (const SetupError&) {
+      write_error_ = std::current_exception();
+      interrupt();
+      return;
+    }
+  }
+}
+
+void RunRecord::write_journal() {
+  UnderWay all{.suspected = suspected_};
+  for (const auto& [lane, names] : under_way_) all.names.insert(all.names.end(), names.begin(), names.end());
+  journal_->set(std::move(all));
+  journal_->write();
+}
+
+void RunRecord::working_on(std::size_t lane, std::span<const Case> cases, bool waiting) {
+  {
+    const std::scoped_lock lock(mutex_);
+    progress_->working_on(lane, cases);
+    if (!journal_) return;
+    under_way_[lane] = names_of(cases);
+    write_journal();
+  }
+  // Should these cases bring the machine down, the disk must already name them.
+  if (waiting) journal_->sync();
+}
+
+void RunRecord::advanced(std::size_t lane, double fraction) {
+  const std::scoped_lock lock(mutex_);
+  progress_->advanced(lane, fraction);
+}
+
+void RunRecord::finished(Result&& result) {
+  expectations_.judge(result);
+  const std::scoped_lock lock(mutex_);
+  const std::size_t position = positions_.at(result.name);
+  const bool first = !results_[position];
+  results_[position] = std::move(result);
+  if (journal_) journal_->add(*results_[position]);
+  progress_->finished(cases_[position], *results_[position], first);
+}
+
+void RunRecord::exit_checked(std::span<const Case> cases) {
+  const std::scoped_lock lock(mutex_);
+  for (const Case& each : cases) {
+    Result& result = results_[positions_.at(each.name)].value();
+    result.exit_checked = true;
+    if (journal_) journal_->add(result);
+  }
+}
+
+void RunRecord::incident(Incident&& incident) {
+  expectations_.judge(incident);
+  const std::scoped_lock lock(mutex_);
+  if (journal_) journal_->add(incident);
+  run_.incidents.push_back(std::move(incident));
+}
+
+void RunRecord::set_suspected(bool suspected) {
+  const std::scoped_lock lock(mutex_);
+  suspected_ = suspected;
+}
+
+const Result* RunRecord::result_of(const std::string& name) const {
+  const std::optional<Result>& result = results_[positions_.at(name)];
+  return result ? &*result : nullptr;
+}
+
+Run RunRecord::take() {
+  ticker_ = {};
+  show_progress("");
+  if (write_error_) std::rethrow_exception(write_error_);
+  for (std::optional<Result>& result : results_) {
+    if (result) run_.results.push_back(std::move(*result));
+  }
+  run_.cut_short = run_.results.size() < cases_.size();
+  return std::move(run_);
+}
+
+}  // namespace cruller

@@ -1,0 +1,146 @@
+#include "timing/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "timing/statistics.hpp"
+
+namespace cruller::timing {
+namespace {
+
+constexpr double least_change = 1.10;
+constexpr std::size_t runs_in_all = 5;
+constexpr std::size_t dissent_allowed = 1;
+
+/// Above 1 if `now` is the better figure.
+double speed_of(const Measurement& before, double now) {
+  return before.lower_is_better ? before.value / now : now / before.value;
+}
+
+/// The factors by which the machine, and not the driver, may have changed the speed.
+std::array<double, 2> machine_factors(const Measurement& before, const Measurement& now) {
+  const auto running = [](const Measurement& run) { return std::clamp(1 - run.waiting, 0.01, 1.0); };
+  double memory = 1;
+  if (before.host_copy.value_or(0) > 0 && now.host_copy.value_or(0) > 0) {
+    // A figure far below the memory's rate hardly depends on it.
+    const double dependence = std::min(1.0, 2 * before.value / *before.host_copy);
+    memory = std::pow(*now.host_copy / *before.host_copy, dependence);
+  }
+  return {running(now) / running(before), memory};
+}
+
+/// -1 if a run is slower beyond doubt, 1 if it is faster, else 0.
+int direction_of(const Measurement& before, const Measurement& now) {
+  if (now.value >= before.low && now.value <= before.high) return 0;
+  double least = speed_of(before, now.value);
+  double most = least;
+  for (const double factor : machine_factors(before, now)) (factor > 1 ? least : most) /= factor;
+  const double margin = std::max(least_change, now.drift.value_or(1));
+  return most < 1 / margin ? -1 : least > margin ? 1 : 0;
+}
+
+/// One benchmark's figures from several processes, set against the earlier figure.
+class Evidence {
+ public:
+  Evidence(Measurement before, Result& result)
+      : before_(std::move(before)), result_(&result), runs_{*result.measurement} {
+    before_.lower_is_better = runs_.front().lower_is_better;
+  }
+
+  const std::string& name() const { return result_->name; }
+
+  bool wants_rerun() const {
+    if (!result_->measurement || runs_.size() == runs_in_all) return false;
+    if (runs_.size() > 1) return possible(-1) || possible(1);
+    // A lucky first run must not hide a regression, so half the margin earns a second.
+    return direction_of(before_, runs_.front()) != 0 ||
+           speed_of(before_, runs_.front().value) < 1 / std::sqrt(least_change);
+  }
+
+  void add(Result rerun) {
+    if (rerun.measurement) {
+      runs_.push_back(*rerun.measurement);
+      return;
+    }
+    rerun.message += "\nThis was a rerun for --compare; the first run gave a figure.";
+    *result_ = std::move(rerun);
+  }
+
+  void conclude() const {
+    if (!result_->measurement) return;
+    std::vector<double> figures;
+    figures.reserve(runs_.size());
+    for (const Measurement& run : runs_) figures.push_back(run.value);
+    const double figure = estimate(figures).median;
+    Comparison comparison{.verdict = std::string(Comparison::unclear),
+                          .before = before_.value,
+                          .speed = speed_of(before_, figure),
+                          .reruns = {figures.begin() + 1, figures.end()}};
+    if (runs_.size() == runs_in_all && possible(1)) {
+      comparison.verdict = Comparison::faster;
+    } else if (runs_.size() == runs_in_all && possible(-1)) {
+      comparison.verdict = Comparison::slower;
+      result_->message = format("{:.2f}x the earlier speed: {:.4g} {} over {} processes, against {:.4g}",
+                                *comparison.speed, figure, before_.unit, runs_in_all, before_.value);
+    } else if (std::abs(std::log(*comparison.speed)) > std::log(least_change)) {
+      comparison.note = "noise or the machine's load can explain it";
+    }
+    result_->measurement->comparison = std::move(comparison);
+  }
+
+ private:
+  /// Whether nearly all the runs so far point one way.
+  bool possible(int direction) const {
+    const auto dissents = [&](const Measurement& run) { return direction_of(before_, run) != direction; };
+    return static_cast<std::size_t>(std::count_if(runs_.begin(), runs_.end(), dissents)) <= dissent_allowed;
+  }
+
+  Measurement before_;
+  Result* result_;
+  std::vector<Measurement> runs_;
+};
+
+/// Why two figures do not compare; empty if they do.
+std::string obstacle(const Measurement* before, const Measurement& now) {
+  if (before == nullptr || !std::isfinite(before->value) || before->value <= 0) return "no earlier figure";
+  if (lowercase(before->unit) != lowercase(now.unit)) return "it was in " + before->unit;
+  if (!before->size.empty() && before->size != now.size) return "its size was " + before->size;
+  return {};
+}
+
+}  // namespace
+
+void compare(const Run& earlier, std::vector<Result>& results, const Rerun& rerun) {
+  std::vector<Evidence> all;
+  for (Result& result : results) {
+    if (!result.measurement) continue;
+    const auto found = std::find_if(earlier.results.begin(), earlier.results.end(), [&](const Result& old) {
+      return old.name == result.name && old.measurement;
+    });
+    const Measurement* before = found != earlier.results.end() ? &*found->measurement : nullptr;
+    if (std::string note = obstacle(before, *result.measurement); !note.empty()) {
+      result.measurement->comparison =
+          Comparison{.verdict = std::string(Comparison::incomparable), .note = std::move(note)};
+    } else {
+      all.emplace_back(*before, result);
+    }
+  }
+  // In rounds, which spreads each benchmark's reruns over time.
+  for (;;) {
+    std::vector<Evidence*> open;
+    std::vector<std::string> names;
+    for (Evidence& evidence : all) {
+      if (!evidence.wants_rerun()) continue;
+      open.push_back(&evidence);
+      names.push_back(evidence.name());
+    }
+    if (open.empty()) break;
+    std::vector<Result> again = rerun(names);
+    for (std::size_t i = 0; i < open.size(); ++i) open[i]->add(std::move(again.at(i)));
+  }
+  for (const Evidence& evidence : all) evidence.conclude();
+}
+
+}  // namespace cruller::timing

@@ -1,3 +1,0 @@
-cruller_add_suite(own_benchmarks BENCHMARK SOURCES measure/own_benchmarks.cpp KERNELS measure/kernels)
-target_compile_options(own_benchmarks PRIVATE -O0)
-add_dependencies(${target} own_benchmarks benchmark_run)

@@ -1,0 +1,249 @@
+// The statistics, the search and the comparison, on made-up samples.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "base/errors.hpp"
+#include "cruller/random.hpp"
+#include "report/benchmark_files.hpp"
+#include "timing/comparison.hpp"
+#include "timing/host.hpp"
+#include "timing/memory.hpp"
+#include "timing/sampling.hpp"
+#include "timing/statistics.hpp"
+
+namespace cruller::timing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+TEST(Statistics, TheIntervalHasTheTabulatedRanks) {
+  for (const auto& [count, rank] :
+       {std::pair{1U, 1}, {5U, 1}, {8U, 1}, {9U, 2}, {20U, 6}, {100U, 40}, {1000U, 469}}) {
+    std::vector<double> samples(count);
+    std::iota(samples.rbegin(), samples.rend(), 1);
+    const Estimate found = estimate(samples);
+    EXPECT_EQ(found.median, (count + 1) / 2.0);
+    EXPECT_EQ(found.low, rank);
+    EXPECT_EQ(found.high, count + 1.0 - rank);
+  }
+}
+
+TEST(Statistics, TheIntervalHoldsTheMedianOfASkewedDistribution) {
+  Random random(1);
+  int held = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    std::vector<double> samples(6 + random.below(40));
+    for (double& sample : samples) sample = -std::log(1 - random.uniform(0, 1));
+    const Estimate found = estimate(samples);
+    held += found.low <= M_LN2 && M_LN2 <= found.high ? 1 : 0;
+  }
+  EXPECT_GE(held, 1900);
+}
+
+TEST(Statistics, SamplingStopsWhenTightOrOutOfTime) {
+  const std::vector<double> tight(12, 5.0);
+  const std::vector<double> loose{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  EXPECT_FALSE(enough(tight, 0.01, 1));
+  EXPECT_TRUE(enough(tight, 0.2, 1));
+  EXPECT_FALSE(enough(loose, 0.9, 1));
+  EXPECT_TRUE(enough(loose, 1, 1));
+  EXPECT_FALSE(enough({1, 1, 1}, 2, 1));
+  EXPECT_TRUE(enough({1, 1, 1}, 30, 1));
+  EXPECT_FALSE(is_noisy(tight));
+  EXPECT_TRUE(is_noisy(loose));
+  EXPECT_TRUE(is_noisy({1, 1, 1}));
+}
+
+TEST(Sampling, RefusesFiguresThatMeanNothing) {
+  for (const double figure : {0.0, -1.0, double{NAN}, double{INFINITY}}) {
+    EXPECT_THROW(sample([&] { return figure; }, "FPS", 0), Failure);
+  }
+}
+
+TEST(Sampling, BatchesShortRuns) {
+  const auto runs_for = [](double each) {
+    return calibrate([each](std::size_t runs) { return 20e-6 + each * static_cast<double>(runs); }, 5e-3)
+        .runs;
+  };
+  EXPECT_NEAR(static_cast<double>(runs_for(5e-6)), 850, 200);
+  EXPECT_EQ(runs_for(1), 1U);
+  EXPECT_EQ(runs_for(0), 4096U);
+  EXPECT_EQ(batches_in_sample({1, 0.01}, 0.5), 4U);
+  EXPECT_EQ(batches_in_sample({1, 2.0}, 0.5), 1U);
+  EXPECT_EQ(batches_in_sample({100, 0.005}, 0.5), 1U);
+}
+
+TEST(Sampling, AStallDoesNotCutTheBatchShort) {
+  for (int stalled = 0; stalled < 6; ++stalled) {
+    int timings = 0;
+    const BatchTimer time = [&](std::size_t runs) {
+      return 20e-6 + 5e-6 * static_cast<double>(runs) + (timings++ == stalled ? 8e-3 : 0);
+    };
+    EXPECT_NEAR(static_cast<double>(calibrate_twice(time, 5e-3).runs), 850, 200) << stalled;
+  }
+}
+
+TEST(Sampling, TheSearchSeesThroughCompilingAndAStall) {
+  double each = 0;
+  int timings = 0;
+  const auto variant = [&](double seconds, const char* name) -> Variant {
+    return [&each, seconds, name] { return each = seconds, name; };
+  };
+  // Each variant is timed twice at first, so the fourth timing is the best one's trial.
+  const BatchTimer time = [&](std::size_t runs) {
+    ++timings;
+    return each * static_cast<double>(runs) + (timings == 3 ? 5 : timings == 4 ? 9e-3 : 0);
+  };
+  EXPECT_EQ(
+      tune({variant(2e-3, "slow"), variant(1e-3, "best"), variant(1e-9, ""), variant(3e-3, "slowest")}, time),
+      "best");
+  EXPECT_EQ(each, 1e-3);
+  EXPECT_THROW(tune({variant(1, "")}, time), Skip);
+}
+
+TEST(Sampling, EventTimesMustMatchTheHostsClock) {
+  EXPECT_TRUE(clocks_agree(4.95e-3, 5e-3));
+  for (const double wrong : {1e-9, 4e-3, 5.5e-3, 1.8e10}) EXPECT_FALSE(clocks_agree(wrong, 5e-3));
+}
+
+TEST(Host, OnlyOtherProcessesCountAsWaiting) {
+  EXPECT_EQ(waiting_share({}, {.running = 1, .waiting = 1, .busy = 1}), 0);
+  EXPECT_EQ(waiting_share({}, {.running = 1, .waiting = 0, .busy = 60}), 0);
+  EXPECT_EQ(waiting_share({}, {.running = 1, .waiting = 1, .busy = 60}), 0.5);
+}
+
+TEST(Content, EveryWrongByteIsFoundAndPlaced) {
+  std::vector<std::uint32_t> words(5000);
+  const Content content = noise_from(7);
+  content(0, words);
+  const auto bytes = std::as_writable_bytes(std::span(words)).first(19999);
+  EXPECT_NO_THROW(assert_bytes(bytes, content));
+  for (const std::size_t at : {0U, 16383U, 16384U, 19998U}) {
+    bytes[at] ^= std::byte{1};
+    EXPECT_THAT([&] { assert_bytes(bytes, content); },
+                ::testing::ThrowsMessage<Failure>(HasSubstr("at byte " + std::to_string(at / 4 * 4) + ":")));
+    bytes[at] ^= std::byte{1};
+  }
+}
+
+Measurement figure(double value) {
+  return {.value = value, .low = 0.99 * value, .high = 1.01 * value, .unit = "GB/s"};
+}
+
+struct Compared {
+  const std::string& verdict() const { return result.measurement.value().comparison.value().verdict; }
+
+  Result result;
+  int reruns = 0;
+};
+
+Compared compared(const Measurement& before, const std::function<std::optional<Measurement>()>& next) {
+  const auto run = [&] {
+    const std::optional<Measurement> measurement = next();
+    return std::vector{
+        Result{.name = "b", .status = measurement ? Status::pass : Status::fail, .measurement = measurement}};
+  };
+  std::vector<Result> results = run();
+  int reruns = 0;
+  compare({.results = {{.name = "b", .measurement = before}}}, results,
+          [&](const auto&) { return ++reruns, run(); });
+  return {results.front(), reruns};
+}
+
+Compared compared(const Measurement& before, const Measurement& every_run) {
+  return compared(before, [&] { return every_run; });
+}
+
+Compared compared_with_100(std::vector<double> values) {
+  return compared(figure(100), [&, next = 0U]() mutable { return figure(values.at(next++)); });
+}
+
+TEST(Comparison, ConfirmsOnlyWhatFreshProcessesRepeat) {
+  EXPECT_EQ(compared_with_100({99}).verdict(), Comparison::unclear);
+  EXPECT_EQ(compared_with_100({60, 99, 101}).verdict(), Comparison::unclear);
+  EXPECT_EQ(compared_with_100({80, 80, 80, 97, 97}).verdict(), Comparison::unclear);
+  EXPECT_EQ(compared_with_100({80, 82, 97, 78, 80}).verdict(), Comparison::slower);
+  EXPECT_EQ(compared_with_100({94, 82, 80, 78, 80}).verdict(), Comparison::slower);
+  EXPECT_EQ(compared_with_100({130, 125, 128, 131, 127}).verdict(), Comparison::faster);
+  EXPECT_EQ(verdict_of(compared(figure(100), figure(80)).result), Verdict::failure);
+  EXPECT_EQ(verdict_of(compared(figure(100), figure(130)).result), Verdict::pass);
+}
+
+TEST(Comparison, ALongerTimeIsSlower) {
+  Measurement now = figure(130);
+  now.lower_is_better = true;
+  EXPECT_EQ(compared(figure(100), now).verdict(), Comparison::slower);
+  now.drift = 1.5;
+  EXPECT_EQ(compared(figure(100), now).verdict(), Comparison::unclear);
+}
+
+TEST(Comparison, AllowsForTheMachine) {
+  Measurement busy = figure(50);
+  busy.waiting = 0.5;
+  EXPECT_EQ(compared(figure(100), busy).verdict(), Comparison::unclear);
+  EXPECT_EQ(compared(busy, figure(100)).verdict(), Comparison::unclear);
+
+  const auto beside_host = [](double value, double host) {
+    Measurement measurement = figure(value);
+    measurement.host_copy = host;
+    return measurement;
+  };
+  EXPECT_EQ(compared(beside_host(55, 50), beside_host(33, 30)).verdict(), Comparison::unclear);
+  EXPECT_EQ(compared(beside_host(55, 50), beside_host(26, 30)).verdict(), Comparison::slower);
+  EXPECT_EQ(compared(beside_host(2, 50), beside_host(1.6, 30)).verdict(), Comparison::slower);
+
+  Measurement noisy = figure(100);
+  noisy.low = 70;
+  EXPECT_EQ(compared(noisy, figure(80)).verdict(), Comparison::unclear);
+}
+
+TEST(Comparison, SeparatesAQuarterFromDriftAndStalls) {
+  Random random(2);
+  const auto drifting = [&](double value) { return figure(value * random.uniform(0.96, 1.04)); };
+  const auto disturbed = [&](double value) { return drifting(random.below(20) == 0 ? value / 2 : value); };
+  for (int trial = 0; trial < 500; ++trial) {
+    EXPECT_NE(compared(drifting(100), [&] { return disturbed(100); }).verdict(), Comparison::slower);
+    EXPECT_EQ(compared(drifting(100), [&] { return disturbed(80); }).verdict(), Comparison::slower);
+  }
+}
+
+TEST(Comparison, NeedsLikeWithLike) {
+  Measurement other_unit = figure(1000);
+  other_unit.unit = "FPS";
+  Measurement other_size = figure(1000);
+  other_size.size = "64x64";
+  for (const Measurement& before : {other_unit, other_size, figure(0), figure(NAN)}) {
+    const Compared outcome = compared(before, figure(100));
+    EXPECT_EQ(outcome.verdict(), Comparison::incomparable);
+    EXPECT_EQ(outcome.reruns, 0);
+  }
+}
+
+TEST(Comparison, AFailingRerunTakesTheFigureAway) {
+  int runs = 0;
+  const Compared outcome =
+      compared(figure(100), [&] { return runs++ == 0 ? std::optional(figure(50)) : std::nullopt; });
+  EXPECT_EQ(outcome.result.status, Status::fail);
+  EXPECT_FALSE(outcome.result.measurement);
+}
+
+TEST(Reports, KeepTextAsText) {
+  const std::string hostile = "=<b onclick=\"x\">,";
+  Measurement measurement = figure(12.5);
+  measurement.unit = measurement.counts = measurement.size = measurement.launch = hostile;
+  measurement.curve = {{1024, 3, 2, 4}, {2048, 2, 1, 3}};
+  measurement.comparison = Comparison{.verdict = hostile, .note = hostile};
+  const cruller::Run run{.device = {hostile, hostile, hostile},
+                         .results = {{.name = hostile, .measurement = measurement},
+                                     {.name = "broken", .status = Status::fail, .message = hostile}}};
+  EXPECT_THAT(benchmark_html(run), Not(HasSubstr("<b onclick")));
+  EXPECT_THAT(benchmark_html(run), HasSubstr("<polyline"));
+  EXPECT_THAT(benchmark_csv(run), HasSubstr("\r\n\"'=<b onclick=\"\"x\"\">,\",pass,12.5,12.375,12.625,"));
+  EXPECT_THAT(benchmark_csv(run), HasSubstr("\r\n\"broken\",fail,,,,"));
+}
+
+}  // namespace
+}  // namespace cruller::timing

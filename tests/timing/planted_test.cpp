@@ -1,0 +1,171 @@
+// Benchmarks on a real driver, with and without planted faults. No test here judges a time.
+#include <gmock/gmock.h>
+
+#include "platform/files.hpp"
+#include "support/command.hpp"
+#include "support/scratch.hpp"
+
+namespace cruller::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+/// Makes the device seem as slow as a simulator, so that every size shrinks.
+Words slow_and(const std::string& faults = {}) {
+  return planted("delay 0.006 kernel=copy_buffer at=clEnqueueNDRangeKernel\n" + faults);
+}
+
+Words briefly(Words arguments) {
+  arguments.insert(arguments.end(), {"--sample-seconds", "0.001"});
+  return arguments;
+}
+
+Outcome own_benchmarks(const Words& arguments, const Words& variables = {}) {
+  return run_suite("tests/own_benchmarks", briefly(arguments), variables);
+}
+
+const Words kernels{"benchmark_copy_image_uchar",    "benchmark_copy_image_half",
+                    "benchmark_read_image_half",     "benchmark_read_image_linear_unorm8",
+                    "benchmark_write_image_ushort",  "benchmark_read_buffer_uint4",
+                    "benchmark_write_buffer_uint4",  "benchmark_copy_buffer_uint4",
+                    "benchmark_triad_buffer_uint4",  "benchmark_vload4_unaligned",
+                    "benchmark_vstore4_unaligned",   "benchmark_working_set",
+                    "benchmark_local_memory_uint16", "benchmark_mad_float",
+                    "benchmark_vstore_half",         "benchmark_launch_queued"};
+const Words commands{"benchmark_enqueue_copy_image_uchar", "benchmark_buffer_to_image_half",
+                     "benchmark_image_to_buffer_uint", "benchmark_fill_image_half",
+                     "benchmark_enqueue_copy_buffer"};
+const Words transfers{"benchmark_transfer_to_device_pinned", "benchmark_transfer_to_host_mapped"};
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+void expect_no_figure(const Outcome& outcome, const Words& names, const std::string& reason) {
+  EXPECT_EQ(outcome.code, 1) << outcome.err;
+  for (const std::string& name : names) {
+    EXPECT_EQ(outcome[name].status, Status::fail) << name;
+    EXPECT_FALSE(outcome[name].measurement) << name;
+    EXPECT_THAT(outcome[name].message, ::testing::ContainsRegex(reason)) << name;
+  }
+}
+
+TEST(Benchmarks, EachKindGivesAVerifiedFigureAtOddSizes) {
+  const Words names = kernels + commands + transfers;
+  const Outcome outcome = benchmark_run(briefly(names + Words{"--image-size", "67x33"}), slow_and());
+  ASSERT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  for (const std::string& name : names) {
+    const Measurement& figure = outcome[name].measurement.value();
+    EXPECT_TRUE(figure.verified && figure.low > 0 && figure.low <= figure.value &&
+                figure.value <= figure.high)
+        << name;
+    EXPECT_EQ(figure.copy_share.has_value(), figure.unit == "GB/s") << name;
+    EXPECT_THAT(figure.counts, ::testing::Not(IsEmpty())) << name;
+  }
+  EXPECT_EQ(outcome["benchmark_copy_image_uchar"].measurement->size, "67x33");
+  EXPECT_EQ(outcome["benchmark_read_buffer_uint4"].measurement->size, "128 KiB");
+  EXPECT_EQ(outcome["benchmark_working_set"].measurement->curve.size(), 4U);
+}
+
+TEST(Benchmarks, LostLaunchesGiveNoFigure) {
+  const Words names = kernels + transfers;
+  expect_no_figure(benchmark_run(briefly(names), slow_and("lose chance=0.9")), names, "lost|counted");
+}
+
+TEST(Benchmarks, LostCommandsGiveNoFigure) {
+  const Words lose = slow_and("lose chance=0.9 at=clEnqueueCopy*\nlose chance=0.9 at=clEnqueueFillImage");
+  expect_no_figure(benchmark_run(briefly(commands), lose), commands, "lost");
+}
+
+TEST(Benchmarks, WrongOutputGivesNoFigure) {
+  const Words in_buffers{"benchmark_read_buffer_uint4", "benchmark_enqueue_copy_buffer",
+                         "benchmark_mad_float", "benchmark_transfer_to_host_pageable"};
+  expect_no_figure(benchmark_run(briefly(in_buffers), slow_and("flip")), in_buffers, "wrong");
+  const Words in_images{"benchmark_copy_image_uchar", "benchmark_read_image_linear_unorm8"};
+  const Words faults = slow_and(
+      "replace \"nearest, PIXEL(i)\" \"nearest, PIXEL(i) & ~1\"\nreplace CLK_FILTER_LINEAR "
+      "CLK_FILTER_NEAREST");
+  expect_no_figure(benchmark_run(briefly(in_images), faults), in_images, "wrong");
+}
+
+TEST(Benchmarks, NoImageSupportIsASkip) {
+  EXPECT_EQ(benchmark_run({"benchmark_copy_image_uint"}, planted("hide images"))["benchmark_copy_image_uint"]
+                .status,
+            Status::skip);
+}
+
+TEST(OwnBenchmarks, LostLaunchesShowWithoutACounter) {
+  EXPECT_TRUE(own_benchmarks({"own_double"})["own_double"].measurement.value().verified);
+  for (const char* fault : {"lose", "lose skip=3", "lose chance=0.9"}) {
+    expect_no_figure(own_benchmarks({"own_double"}, planted(fault)), {"own_double"}, "lost");
+  }
+}
+
+TEST(OwnBenchmarks, AStencilIsWatchedInsideAndCountedOnceALaunch) {
+  EXPECT_EQ(own_benchmarks({"own_stencil"})["own_stencil"].status, Status::pass);
+  expect_no_figure(own_benchmarks({"own_stencil"}, planted("lose chance=0.5")), {"own_stencil"},
+                   "lost|counted");
+}
+
+TEST(OwnBenchmarks, AnImageWithLayersIsNotCheckedInPart) {
+  expect_no_figure(own_benchmarks({"own_volume"}), {"own_volume"}, "with layers");
+}
+
+TEST(OwnBenchmarks, AWrongDeviceClockIsDropped) {
+  for (const char* fault : {"clock 0.001", "clock 1000", "error -7 at=clGetEventProfilingInfo"}) {
+    EXPECT_FALSE(
+        own_benchmarks({"own_double"}, planted(fault))["own_double"].measurement.value().event_seconds)
+        << fault;
+  }
+}
+
+TEST(OwnBenchmarks, AClassicFunctionIsRepeated) {
+  const Outcome outcome = own_benchmarks({"classic*"}, slow_and("hide cl_khr_fp16"));
+  const Measurement& figure = outcome["classic"].measurement.value();
+  EXPECT_EQ(figure.unit, "FPS");
+  EXPECT_GE(figure.samples, 5U);
+  EXPECT_EQ(std::tuple(figure.low, figure.high, figure.verified), std::tuple(99, 101, false));
+  EXPECT_EQ(outcome["classic_bandwidth"].measurement.value().value, 2);
+  EXPECT_EQ(outcome["classic_bandwidth"].measurement->unit, "GB/s");
+  EXPECT_EQ(outcome["classic_without_half"].status, Status::skip);
+  expect_no_figure(own_benchmarks({"classic"}, {"OWN_SCALE=0"}), {"classic"}, "above 0");
+}
+
+TEST(OwnBenchmarks, OnlyARegressionFailsAComparison) {
+  const Scratch scratch;
+  const std::string earlier = scratch.write(
+      "earlier.json",
+      R"({"format": 1, "results": [{"name": "classic", "status": "pass", "value": 100, "low": 99, "high": 101, "unit": "FPS"}]})");
+  const Words arguments{"classic",
+                        "--compare",
+                        earlier,
+                        "--csv",
+                        scratch.path("b.csv"),
+                        "--html",
+                        scratch.path("b.html"),
+                        "--junit",
+                        scratch.path("b.xml")};
+  EXPECT_EQ(own_benchmarks(arguments).code, 0);
+  const Outcome faster = own_benchmarks(arguments, {"OWN_SCALE=1000"});
+  EXPECT_EQ(faster.code, 0);
+  EXPECT_EQ(faster["classic"].measurement.value().comparison.value().verdict, Comparison::faster);
+
+  const Outcome slower = own_benchmarks(arguments, {"OWN_SCALE=0.001"});
+  EXPECT_EQ(slower.code, 1);
+  EXPECT_THAT(slower.out, HasSubstr("SLOWER"));
+  EXPECT_THAT(read_text(scratch.path("b.csv")), HasSubstr("\"slower\",100,"));
+  EXPECT_THAT(read_text(scratch.path("b.html")), HasSubstr("Slower than before: classic"));
+  EXPECT_THAT(read_text(scratch.path("b.xml")), HasSubstr("type=\"regression\""));
+
+  for (const std::string& useless :
+       {earlier, scratch.path("missing.json"), scratch.write("broken.json", "{")}) {
+    const Outcome refused = own_benchmarks({"own_double", "--compare", useless});
+    EXPECT_EQ(refused.code, 2);
+    EXPECT_THAT(refused.err, HasSubstr(useless));
+  }
+}
+
+}  // namespace
+}  // namespace cruller::testing
