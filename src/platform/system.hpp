@@ -1,0 +1,22 @@
+// Facts about this process and its machine.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+namespace cruller {
+
+/// How many cores this process may run on.
+std::size_t usable_cores();
+bool may_use_every_core();
+
+/// The most memory that this process has held, in bytes.
+std::size_t peak_memory();
+
+/// The width of the terminal that is standard output; nothing if it is none.
+std::optional<std::size_t> terminal_columns();
+
+/// A path to this program that holds even if the file is rebuilt while it runs.
+constexpr const char* own_executable = "/proc/self/exe";
+
+}  // namespace cruller
