@@ -23,4 +23,3 @@
 #include "cruller/benchmark.hpp"
 #include "cruller/checks.hpp"
 #include "cruller/classic.hpp"
-#include "cruller/watched_calls.hpp"

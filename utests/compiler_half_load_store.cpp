@@ -12,7 +12,7 @@ static std::vector<Out> run_half_kernel(const char* name, const std::vector<In>&
   OCL_CREATE_BUFFER(buf[1], 0, in.size() * sizeof(Out), nullptr);
   OCL_SET_ARGS(buf[0], buf[1]);
   globals[0] = in.size();
-  locals[0] = 16;
+  locals[0] = cruller::group_size_up_to(16);
   OCL_NDRANGE(1);
   return cruller::read_buffer<Out>(buf[1]);
 }

@@ -22,7 +22,7 @@ static void compiler_int2float() {
   OCL_CREATE_BUFFER(buf[1], 0, n * sizeof(float), nullptr);
   OCL_SET_ARGS(buf[0], buf[1]);
   globals[0] = n;
-  locals[0] = 16;
+  locals[0] = cruller::group_size_up_to(16);
   OCL_NDRANGE(1);
 
   // Only an embedded device may round toward zero by default.

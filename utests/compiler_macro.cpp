@@ -79,7 +79,8 @@ void check_macros(Scalar type, const Macros& macros) {
   for (const Macro& macro : macros) list += macro.name + ",";
   OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_macro", "values", define_type(type) + " -DVALUES=" + list);
   if (is_float(type)) require_infinity_and_nan();
-  if (type == Scalar::f64) skip_if_built_with("-cl-single-precision-constant");
+  if (type == Scalar::f64 && built_with("-cl-single-precision-constant"))
+    OCL_SKIP("undefined with -cl-single-precision-constant");
   set_groups(1, 1);
   const auto stored = run_kernel(Words(1), std::vector<cl_uchar>(macros.size() * size_of(type), 0x55));
   for (std::size_t i = 0; i < macros.size(); ++i) {

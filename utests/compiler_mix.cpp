@@ -29,7 +29,7 @@ static void compiler_mix() {
   for (int i = 3; i < 6; ++i) OCL_CREATE_BUFFER(buf[i], 0, n * sizeof(float), nullptr);
   OCL_SET_ARGS(buf[0], buf[1], buf[2], buf[3], buf[4], buf[5]);
   globals[0] = n / 4;
-  locals[0] = 16;
+  locals[0] = cruller::group_size_up_to(16);
   OCL_NDRANGE(1);
 
   std::vector<float> first_a(n);

@@ -1,9 +1,6 @@
 // printf, whose output is caught on its way to stdout.
 #include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <limits>
 #include <sstream>
@@ -13,36 +10,6 @@
 using namespace compiler_support;
 
 namespace {
-
-/// Sends stdout to a file in memory while it lives.
-class CaughtStdout {
- public:
-  CaughtStdout() {
-    std::fflush(stdout);
-    OCL_ASSERTM(file_ >= 0 && saved_ >= 0 && dup2(file_, STDOUT_FILENO) >= 0, "cannot redirect stdout");
-  }
-  CaughtStdout(const CaughtStdout&) = delete;
-  CaughtStdout& operator=(const CaughtStdout&) = delete;
-  ~CaughtStdout() {
-    std::fflush(stdout);
-    dup2(saved_, STDOUT_FILENO);
-    close(saved_);
-    close(file_);
-  }
-
-  /// Its start, which is far more than any test expects.
-  std::string text() const {
-    std::fflush(stdout);
-    std::string text(4096, '\0');
-    const ssize_t size = pread(file_, text.data(), text.size(), 0);
-    OCL_ASSERT(size >= 0);
-    return text.substr(0, static_cast<std::size_t>(size));
-  }
-
- private:
-  int file_ = memfd_create("printf", MFD_CLOEXEC);
-  int saved_ = dup(STDOUT_FILENO);
-};
 
 /// Fills what malloc gives while it lives, so that a value which a CPU driver never sets is not 0 by luck.
 struct DirtyHeap {
@@ -59,11 +26,10 @@ std::string kernel_output() {
   const std::vector<float> floats{
       0, -0.0F, 1.5F, -0.15625F, 1024, 0x1p-20F, Limits::infinity(), Limits::quiet_NaN()};
   OCL_CREATE_BUFFER_FROM(buf[2], floats);
-  const CaughtStdout caught;
-  const auto done = run_kernel(integers, std::vector<cl_int>(globals[0], not_run), buf[2]);
-  OCL_FINISH();
+  std::vector<cl_int> done(globals[0], not_run);
+  std::string text = cruller::printed_by([&] { done = run_kernel(integers, done, buf[2]); });
   for (const cl_int mark : done) OCL_ASSERTM(mark != not_run, "the kernel did not run");
-  return caught.text();
+  return text;
 }
 
 void create_printf_kernel(const char* name, std::size_t work_items = 1) {
@@ -120,8 +86,7 @@ const bool printf_lines_added = [] {
     cruller::add_test(test_name({"compiler_printf", line.kernel}), [&line] {
       OCL_REQUIRE(line.needs);
       create_printf_kernel(line.kernel);
-      const std::string got = printed();
-      assert_printed(got == std::string(line.expected) + "\n", got, line.expected);
+      OCL_ASSERT_TEXT(printed(), std::string(line.expected) + "\n");
     });
   }
   return true;

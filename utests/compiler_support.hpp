@@ -104,29 +104,38 @@ inline std::string define_type(cruller::Scalar type) {
   return "-DT=" + std::string(name_of(type));
 }
 
-/// Skips if `program` was built with an option, as `--build-options` can make it.
-inline void skip_if_built_with(const std::string& option) {
+/// Whether `program` was built with an option, as `--build-options` can make it.
+inline bool built_with(const std::string& option) {
   std::size_t size = 0;
   OCL_CALL(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS, 0, nullptr, &size);
   std::string options(size, '\0');
   OCL_CALL(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS, size, options.data(), nullptr);
-  if (options.find(option) != std::string::npos) OCL_SKIP("undefined with " + option);
+  return options.contains(option);
+}
+
+/// Whether the last work-group of a launch of `kernel` may be smaller than the others.
+inline bool allows_non_uniform_groups() {
+  return (built_with("-cl-std=CL2") || built_with("-cl-std=CL3")) &&
+         !built_with("-cl-uniform-work-group-size") &&
+         (cruller::test_device().version < 300 ||
+          device_info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT));
 }
 
 /// Call it once `kernel` is built in the modern language.
 inline void require_non_uniform_groups() {
   if (cruller::test_device().version >= 300 &&
-      !device_info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)) {
+      !device_info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT))
     OCL_SKIP("needs non-uniform work-groups");
+  for (const std::string option : {"-cl-uniform-work-group-size", "-cl-std=CL1"}) {
+    if (built_with(option)) OCL_SKIP("undefined with " + option);
   }
-  skip_if_built_with("-cl-uniform-work-group-size");
 }
 
 inline void require_infinity_and_nan() {
   if ((cruller::test_device().float_config & CL_FP_INF_NAN) == 0) OCL_SKIP("needs CL_FP_INF_NAN");
-  for (const char* option :
+  for (const std::string option :
        {"-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations", "-cl-finite-math-only"}) {
-    skip_if_built_with(option);
+    if (built_with(option)) OCL_SKIP("undefined with " + option);
   }
 }
 

@@ -17,7 +17,7 @@ static void compiler_upsample_int() {
   OCL_CREATE_BUFFER(buf[2], 0, n * sizeof(int32_t), nullptr);
   OCL_SET_ARGS(buf[0], buf[1], buf[2]);
   globals[0] = n;
-  locals[0] = 16;
+  locals[0] = cruller::group_size_up_to(16);
   OCL_NDRANGE(1);
 
   std::vector<int32_t> expected(n);

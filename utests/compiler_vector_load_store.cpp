@@ -13,7 +13,7 @@ void vector_load_store(cl_uint width) {
   OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_vector_load_store", "load_store" + std::to_string(width),
                                  "-DTYPE=" + std::string(name_of(type)) + extension);
   globals[0] = 64;
-  locals[0] = 16;
+  locals[0] = cruller::group_size_up_to(16);
   const size_t n = globals[0] * width;
 
   for (const cl_uint shift : {0U, 1U, width + 1}) {

@@ -1,4 +1,6 @@
 // The work-item functions in one to three dimensions, with offsets and with non-uniform groups.
+#include <span>
+
 #include "compiler_support.hpp"
 
 using namespace compiler_support;
@@ -35,10 +37,8 @@ struct Answer {
   int dimension;  ///< Negative where the function takes none.
   std::size_t value;
 
-  std::string describe_wrong(std::size_t work_item, cl_ulong told) const {
-    return "work-item " + std::to_string(work_item) + ": " + function + "(" +
-           (dimension < 0 ? "" : std::to_string(dimension)) + ") gave " + std::to_string(told) +
-           ", expected " + std::to_string(value);
+  std::string call() const {
+    return function + ("(" + (dimension < 0 ? "" : std::to_string(dimension)) + ")");
   }
 };
 
@@ -80,26 +80,25 @@ void check_answers(const NdRange& range) {
   OCL_CREATE_BUFFER_FROM(buf[0], Words(2 * planes * count, 0xdeadbeef));
   OCL_SET_ARGS(buf[0], word(count));
   enqueue_range(range);
-  const Words words = cruller::read_buffer<Word>(buf[0]);
-  const auto got = [&](std::size_t plane, std::size_t slot) {
-    const std::size_t at = 2 * (plane * count + slot);
-    return cl_ulong{words[at + 1]} << 32 | words[at];
-  };
-  OCL_ASSERTM(got(0, 0) != 0xdeadbeefdeadbeef, "the first work-item did not run, or has wrong ids");
+  const auto told = cruller::read_buffer<cl_ulong>(buf[0]);
   if (range.driver_picks_group) {
+    // From OpenCL C 2.0 on, the driver may pick a size that leaves a smaller last group.
+    const bool uniform = !allows_non_uniform_groups();
     for (std::size_t d = 0; d < 3; ++d) {
-      locals[d] = got(7 * d + 6, 0);
-      OCL_ASSERTM(locals[d] != 0 && globals[d] % locals[d] == 0,
-                  "the local size does not divide the global size");
+      locals[d] = told[(7 * d + 6) * count];
+      OCL_ASSERTM(locals[d] != 0 && locals[d] <= globals[d],
+                  "the first work-item did not run, or has a wrong local size");
+      OCL_ASSERTM(!uniform || globals[d] % locals[d] == 0, "the local size does not divide the global size");
     }
   }
+  const std::vector<Answer> calls = answers_for(range, 0);
+  std::vector<cl_ulong> expected(calls.size() * count);
   for (std::size_t slot = 0; slot < count; ++slot) {
     std::size_t plane = 0;
-    for (const Answer& answer : answers_for(range, slot)) {
-      const cl_ulong told = got(plane++, slot);
-      OCL_ASSERTM(told == answer.value, answer.describe_wrong(slot, told).c_str());
-    }
+    for (const Answer& answer : answers_for(range, slot)) expected[plane++ * count + slot] = answer.value;
   }
+  OCL_ASSERT_PARTS(std::span(told).first(expected.size()), expected,
+                   [&](std::size_t index) { return calls[index / count].call(); });
 }
 
 void create_non_uniform_kernel(const char* name) {

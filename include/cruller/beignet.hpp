@@ -59,9 +59,3 @@ union SF {
     unsigned sign : 1;
   } spliter;
 };
-
-namespace cruller::pairs {
-
-void assert_image(const int* pixels, int width, int height, const char* file);
-
-}  // namespace cruller::pairs

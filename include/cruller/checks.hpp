@@ -3,14 +3,14 @@
 
 #include <cstddef>
 #include <functional>
-#include <initializer_list>
-#include <iterator>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cruller/classic.hpp"
+#include "cruller/detail/checks.hpp"
 #include "cruller/device.hpp"
+#include "cruller/elements.hpp"
 #include "cruller/random.hpp"
 #include "cruller/scalar.hpp"
 
@@ -35,17 +35,27 @@
 
 /// The same bits, so the sign of zero counts.
 #define OCL_ASSERT_EQUAL(got, expected, ...) \
-  CRULLER_AT_LINE(::cruller::pairs::assert_equal(#__VA_ARGS__, got, expected __VA_OPT__(, ) __VA_ARGS__))
+  CRULLER_AT_LINE(                           \
+      ::cruller::pairs::assert_equal(#got, #__VA_ARGS__, got, expected __VA_OPT__(, ) __VA_ARGS__))
+
+/// The same for an output with several kinds of result. `part_of(index)` names an element's kind, and the
+/// cause of a failure lists the kinds that are wrong.
+#define OCL_ASSERT_PARTS(got, expected, ...)                                                               \
+  CRULLER_AT_LINE(::cruller::pairs::compare_equal(::cruller::Elements(got), ::cruller::Elements(expected), \
+                                                  {.output = #got, .part_of = __VA_ARGS__}))
 
 /// Within `ulps` of `exact`, whose type should be wider than `got`'s.
-#define OCL_ASSERT_ULP(got, exact, ulps, ...)                                                               \
-  CRULLER_AT_LINE(::cruller::pairs::assert_within(::cruller::pairs::Distance::ulp, ulps, #__VA_ARGS__, got, \
-                                                  exact __VA_OPT__(, ) __VA_ARGS__))
+#define OCL_ASSERT_ULP(got, exact, ulps, ...)                                                                \
+  CRULLER_AT_LINE(::cruller::pairs::assert_within(::cruller::pairs::Distance::ulp, ulps, #got, #__VA_ARGS__, \
+                                                  got, exact __VA_OPT__(, ) __VA_ARGS__))
 
 /// Within an absolute distance of `exact`.
-#define OCL_ASSERT_NEAR(got, exact, distance, ...)                                                \
-  CRULLER_AT_LINE(::cruller::pairs::assert_within(::cruller::pairs::Distance::absolute, distance, \
+#define OCL_ASSERT_NEAR(got, exact, distance, ...)                                                      \
+  CRULLER_AT_LINE(::cruller::pairs::assert_within(::cruller::pairs::Distance::absolute, distance, #got, \
                                                   #__VA_ARGS__, got, exact __VA_OPT__(, ) __VA_ARGS__))
+
+/// Compares two strings, such as what `cruller::printed_by` gives.
+#define OCL_ASSERT_TEXT(got, expected) CRULLER_AT_LINE(::cruller::pairs::compare_text(got, expected))
 
 namespace cruller {
 
@@ -60,70 +70,11 @@ Random& test_random();
 void require(std::string_view extension_or_feature);
 void require(Scalar type);
 
-struct LocalBytes {
-  std::size_t count;
-};
+/// The largest power of two up to `wanted` that `kernel` and the device allow for `locals[0]`.
+std::size_t group_size_up_to(std::size_t wanted);
 
-namespace pairs {
-
-/// The elements of a container, whatever their type.
-struct Elements {
-  template <class Container>
-  explicit Elements(const Container& container)
-      : type(scalar_of<std::remove_cvref_t<decltype(*std::data(container))>>()),
-        data(std::data(container)),
-        count(std::size(container)) {}
-
-  Scalar type;
-  const void* data;
-  std::size_t count;
-};
-
-enum class Distance { ulp, absolute };
-
-struct Inputs {
-  const char* names;
-  std::initializer_list<Elements> values;
-};
-
-void compare_equal(Elements got, Elements expected, Inputs inputs);
-void compare_within(Distance distance, double bound, Elements got, const std::vector<long double>& exact,
-                    Inputs inputs);
-std::size_t buffer_size(cl_mem buffer);
-void read_bytes(cl_mem buffer, std::size_t bytes, void* host);
-
-template <class Got, class Expected, class... Input>
-void assert_equal(const char* names, const Got& got, const Expected& expected, const Input&... inputs) {
-  compare_equal(Elements(got), Elements(expected), {names, {Elements(inputs)...}});
-}
-
-template <class Got, class Exact, class... Input>
-void assert_within(Distance distance, double bound, const char* names, const Got& got, const Exact& exact,
-                   const Input&... inputs) {
-  compare_within(distance, bound, Elements(got), std::vector<long double>(std::begin(exact), std::end(exact)),
-                 {names, {Elements(inputs)...}});
-}
-
-template <class Container>
-cl_mem create_buffer_from(const Container& elements) {
-  return create_buffer(CL_MEM_COPY_HOST_PTR, std::size(elements) * sizeof(*std::data(elements)),
-                       std::data(elements));
-}
-
-template <class... T>
-void set_arguments(const T&... values) {
-  cl_uint index = 0;
-  const auto set = [&index]<class Value>(const Value& value) {
-    if constexpr (std::is_same_v<Value, LocalBytes>) {
-      set_argument(index++, value.count, nullptr);
-    } else {
-      set_argument(index++, sizeof value, &value);
-    }
-  };
-  (set(values), ...);
-}
-
-}  // namespace pairs
+/// Runs `work`, waits for the queue, and gives the first 64 KiB that kernels wrote to standard output.
+std::string printed_by(const std::function<void()>& work);
 
 /// Waits for the queue, and gives the whole of a buffer.
 template <class T>

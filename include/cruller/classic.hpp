@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <type_traits>
 
+#include "cruller/detail/macros.hpp"
 #include "cruller/opencl.hpp"
 
 enum { MAX_BUFFER_N = 16 };
@@ -34,61 +34,6 @@ uint32_t as_uint(float value);
 /// These two take and give a float as its bits. `sign` tells whether an infinity is the positive one.
 uint32_t __half_to_float(uint16_t half_bits, bool* is_infinite = nullptr, bool* sign = nullptr);
 uint16_t __float_to_half(uint32_t float_bits);
-
-namespace cruller::pairs {
-
-/// Marks a statement, so that a failure inside it is reported with its file and line.
-class Place {
- public:
-  Place(const char* file, int line, const char* function);
-  Place(const Place&) = delete;
-  Place& operator=(const Place&) = delete;
-  ~Place();
-
-  std::string describe() const;
-
- private:
-  const char* file_;
-  int line_;
-  const char* function_;
-  const Place* outer_;
-};
-
-bool register_test(const char* name, void (*function)(), bool known_issue);
-
-void assert_true(bool holds, const char* expression, const char* message = nullptr);
-void check_status(cl_int status, const char* call);
-[[noreturn]] void throw_error(const char* what, cl_int status);
-
-void create_kernel(const std::string& file, const std::string& name, const std::string& options = {});
-void destroy_kernel(bool keep_program);
-void set_argument(cl_uint index, size_t bytes, const void* value);
-void launch(cl_uint dimensions);
-
-cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host);
-cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_image_desc* desc,
-                    const void* host);
-cl_sampler create_sampler(cl_addressing_mode addressing, cl_filter_mode filter);
-cl_event create_user_event();
-void map_slot(long slot);
-void unmap_slot(long slot);
-
-/// The slot of `buf` that an expression such as `buf[i]` names must exist. A test may have a `buf` of
-/// its own, which is left alone.
-void check_slot(const void* target, const char* expression, bool like_global);
-
-}  // namespace cruller::pairs
-
-#define CRULLER_AT_LINE(...)                                                   \
-  do {                                                                         \
-    const ::cruller::pairs::Place cruller_place(__FILE__, __LINE__, __func__); \
-    __VA_ARGS__;                                                               \
-  } while (false)
-
-#define CRULLER_CREATE(target, expression, ...)                                                     \
-  CRULLER_AT_LINE(auto& cruller_target = (target); ::cruller::pairs::check_slot(                    \
-                      &cruller_target, expression, std::is_same_v<decltype(buf), decltype(::buf)>); \
-                  cruller_target = ::cruller::pairs::__VA_ARGS__)
 
 // Each is a whole declaration, so that the semicolon after it is optional.
 #define MAKE_UTEST_FROM_FUNCTION(function)                     \

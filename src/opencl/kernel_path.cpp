@@ -145,6 +145,11 @@ KernelPath::KernelPath(const std::vector<std::string>& built_in) {
   }
 }
 
+const KernelPath& KernelPath::published() const {
+  setenv("OCL_KERNEL_PATH", folders_.front().c_str(), 1);
+  return *this;
+}
+
 std::string KernelPath::find(const std::string& file) const {
   if (const auto path = find_in(folders_, file)) return *path;
   throw Failure(format("cannot find {} in {} (OCL_KERNEL_PATH adds folders)", file, join(folders_, ", ")));

@@ -13,6 +13,10 @@ class KernelPath {
 
   const std::vector<std::string>& folders() const { return folders_; }
 
+  /// Sets `OCL_KERNEL_PATH` to the first folder, since some tests read it and expect just one. Call it before
+  /// the driver loads: its threads may read the environment at any time.
+  const KernelPath& published() const;
+
   /// The path of a file. Throws a Failure that lists the folders searched.
   std::string find(const std::string& file) const;
 

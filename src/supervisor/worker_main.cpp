@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cfenv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -153,6 +154,10 @@ int worker_main(const Options& options, const KernelPath& kernels) {
   prctl(PR_SET_NAME, std::filesystem::path(options.arguments.front()).filename().c_str());
   send_up(Tag::advance, "0");  // Ends this process if the supervisor died before that took hold.
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+
+  kernels.published();
+  // A library that was loaded at the start may have set flush-to-zero.
+  std::fesetenv(FE_DFL_ENV);
 
   std::optional<Context> context;
   try {

@@ -1,4 +1,7 @@
 // Pairs with the habits of Beignet's own. Those whose name starts with "bad_" must fail.
+#include <atomic>
+#include <thread>
+
 #include "utest_file_map.hpp"
 #include "utests/utest_helper.hpp"
 
@@ -48,10 +51,39 @@ void releases_by_hand() {
 }
 MAKE_UTEST_FROM_FUNCTION_KEEP_PROGRAM(releases_by_hand, true)
 
+/// Callbacks release events and buffers on the driver's threads while the test makes more.
+void releases_in_callbacks() {
+  static std::atomic<int> pending;
+  const auto release = [](cl_event event, cl_int, void* buffer) {
+    clReleaseMemObject(static_cast<cl_mem>(buffer));
+    clReleaseEvent(event);
+    --pending;
+  };
+  for (int i = 0; i < 500; ++i) {
+    cl_mem buffer = nullptr;
+    cl_event filled = nullptr;
+    OCL_CREATE_BUFFER(buffer, 0, sizeof i, nullptr);
+    OCL_CALL(clEnqueueFillBuffer, queue, buffer, &i, sizeof i, 0, sizeof i, 0, nullptr, &filled);
+    OCL_CALL(clRetainEvent, filled);
+    ++pending;
+    OCL_CALL(clSetEventCallback, filled, CL_COMPLETE, release, buffer);
+    OCL_CALL(clReleaseEvent, filled);
+    OCL_FLUSH();
+  }
+  OCL_FINISH();
+  while (pending > 0) std::this_thread::yield();
+}
+MAKE_UTEST_FROM_FUNCTION(releases_in_callbacks)
+
 void own_array_named_buf() {
   static cl_mem buf[2 * MAX_BUFFER_N];
   OCL_CREATE_BUFFER(buf[MAX_BUFFER_N], 0, n, nullptr);
   OCL_ASSERT(buf[MAX_BUFFER_N] != nullptr);
+  {
+    static cl_mem buf[MAX_BUFFER_N];
+    OCL_CREATE_BUFFER(buf[0], 0, n, nullptr);
+    OCL_ASSERT(buf[0] != nullptr && ::buf[0] == nullptr);
+  }
 }
 MAKE_UTEST_FROM_FUNCTION(own_array_named_buf)
 

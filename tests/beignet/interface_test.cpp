@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 TEST(BeignetInterface, ItsHabitsGetTheRightVerdicts) {
   const Scratch scratch;
   const Outcome outcome = run_suite("tests/classic_run", {"-j1"}, {"OCL_KERNEL_PATH=" + scratch.folder()});
-  ASSERT_EQ(outcome.run.results.size(), 16) << outcome.err;
+  ASSERT_EQ(outcome.run.results.size(), 17) << outcome.err;
   for (const Result& result : outcome.run.results) {
     if (result.name == "opencl_2_or_skip" && result.status == Status::skip) continue;
     const Status expected = result.name.starts_with("bad_")     ? Status::fail

@@ -29,7 +29,7 @@ constexpr Miscompilation miscompilations[] = {
     {"compiler_swizzle_write_lanes_char", "v.s01 = v.s10;", "v.s0 = v.s1; v.s1 = v.s0;"},
     {"compiler_argument_narrow_scalars", "ushort us, uchar uc, int i", "ushort us, char uc, int i"},
     {"compiler_memory_stores_uchar", "if (in[i] & 3) out[i] = in[i];", "out[i] = in[i] & 3 ? in[i] : 0;"},
-    {"compiler_work_item_offset_2d", "2, get_global_id(d)", "2, from_offset(d)", "get_global_id(0) gave"},
+    {"compiler_work_item_offset_2d", "2, get_global_id(d)", "2, from_offset(d)", "wrong"},
     {"compiler_barrier_straight", "pass_round(shared, in[get_global_id(0)], 33)",
      "(shared[get_local_id(0)] = in[get_global_id(0)], shared[(get_local_id(0) + 33) % get_local_size(0)])"},
     {"compiler_async_scatter_uchar", "shared, count, stride, 0)", "shared, count - 1, stride, 0)"},

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cfenv>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -26,6 +27,7 @@ const std::map<std::string, std::string> actions{{"replace", "clCreateProgramWit
                                                  {"hide", "clGetDeviceInfo"},
                                                  {"flip", "clEnqueueReadBuffer"},
                                                  {"clock", "clGetEventProfilingInfo"},
+                                                 {"float-mode", launch},
                                                  {"lose", launch},
                                                  {"error", launch},
                                                  {"repeat", launch},
@@ -98,7 +100,17 @@ bool applies(Fault& fault, const Call& call, const std::set<std::string>& launch
                [](Text file) { return close(open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0; });
 }
 
+void set_float_mode(const std::string& mode) {
+  if (mode == "up") std::fesetround(FE_UPWARD);
+#ifdef __x86_64__
+  if (mode == "flush") __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+  const unsigned short double_precision = 0x027f;
+  if (mode == "x87") __asm__ volatile("fldcw %0" : : "m"(double_precision));
+#endif
+}
+
 void carry_out(const Fault& fault) {
+  if (fault.action == "float-mode") set_float_mode(fault.words.at(0));
   if (fault.action == "crash" || fault.action == "abort") {
     const int signal = fault.action == "crash" ? SIGSEGV : SIGABRT;
     std::signal(signal, SIG_DFL);

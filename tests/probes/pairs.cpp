@@ -1,8 +1,11 @@
 // Each test's name starts with the status that it must get, but for the one that only Oclgrind can fail.
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cfenv>
 #include <csignal>
+#include <thread>
 
 #include "utest_helper.hpp"
 
@@ -48,6 +51,28 @@ const std::vector<std::pair<const char*, void (*)()>> probes{
      [] {
        OCL_ASSERT(std::fegetround() == FE_TONEAREST && buf[0] == nullptr && kernel == nullptr &&
                   globals[0] == 0);
+     }},
+    {"pass_keeps_float_modes",
+     [] {
+       std::fesetround(FE_DOWNWARD);
+       fill(0);
+       OCL_ASSERT(std::fegetround() == FE_DOWNWARD);
+       const volatile double subnormal = 0x1p-1070;
+       OCL_ASSERT(std::bit_cast<std::uint64_t>(subnormal / 2) == 8);
+       const volatile long double one = 1;
+       OCL_ASSERT(one + std::numeric_limits<long double>::epsilon() > 1);
+     }},
+    {"pass_captures_threads",
+     [] {
+       const auto print = [] {
+         for (int i = 0; i < 2000; ++i) OCL_ASSERT(write(STDOUT_FILENO, "12345", 5) == 5);
+       };
+       const std::string text = cruller::printed_by([&] {
+         OCL_ASSERT((fcntl(STDOUT_FILENO, F_GETFL) & O_APPEND) != 0);
+         const std::jthread other(print);
+         print();
+       });
+       OCL_ASSERT(text.size() == 20000);
      }},
     {"pass_releases_by_hand",
      [] { fill(0), clReleaseMemObject(buf[0]), clReleaseKernel(kernel), clReleaseProgram(program); }},

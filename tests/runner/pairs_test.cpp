@@ -48,6 +48,26 @@ TEST(Pairs, EachFailureNamesItsCause) {
               AllOf(HasSubstr("probe_run"), HasSubstr(" fail_assertion\n"), Not(HasSubstr("\x1b"))));
 }
 
+TEST(CallTable, NoCallChangesTheFloatingPointModes) {
+  for (const char* mode : {"up", "flush", "x87"}) {
+    for (const char* call : {"clCreateContext", "clBuildProgram", "clEnqueueNDRangeKernel"}) {
+      const Outcome outcome =
+          probe_run({"pass_keeps_float_modes"}, planted(format("float-mode {} at={}", mode, call)));
+      EXPECT_EQ(outcome.code, 0) << mode << " at " << call << '\n' << outcome.out;
+    }
+  }
+}
+
+TEST(CallTable, ModesThatADriverLeavesDoNotReachTheReferences) {
+  const std::string modes = "float-mode flush at=clCreateContext\nfloat-mode up at=clCreateContext\n";
+  EXPECT_EQ(utest_run({"math/sqrt/double", "convert/convert_float/int"}, planted(modes)).code, 0);
+  const std::string flushing =
+      R"x(prepend "#define flushed_sqrt(x) (fabs(x) < 0x1p-1022 ? 0 * x : sqrt(x))")x";
+  const Outcome outcome =
+      utest_run({"math/sqrt/double"}, planted(modes + "replace sqrt( flushed_sqrt(\n" + flushing));
+  EXPECT_THAT(outcome["math/sqrt/double"].message, HasSubstr("wrong"));
+}
+
 TEST(Pairs, InputsDependOnSeedAndNameAlone) {
   const std::string alone = probe_run({"pass_prints"})["pass_prints"].output;
   EXPECT_THAT(alone, HasSubstr("random "));
@@ -91,6 +111,12 @@ const Words subjects{"compiler_mix",
 TEST(Subjects, PassAndFailWhenLaunchesAreLost) {
   EXPECT_EQ(utest_run(subjects).with(Status::pass).size(), subjects.size());
   EXPECT_EQ(utest_run(subjects, planted("lose")).with(Status::fail).size(), subjects.size());
+}
+
+TEST(Subjects, PassOnADeviceWithSmallWorkGroups) {
+  Words arguments = subjects;
+  arguments.emplace_back("-j1");
+  EXPECT_EQ(utest_run(arguments, {"POCL_MAX_WORK_GROUP_SIZE=3"}).with(Status::pass).size(), subjects.size());
 }
 
 TEST(Subjects, EachFailsUnderASubtleFault) {

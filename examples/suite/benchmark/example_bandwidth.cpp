@@ -10,7 +10,7 @@ static double example_bandwidth() {
   OCL_CREATE_BUFFER(buf[1], 0, bytes, nullptr);
   OCL_SET_ARGS(buf[0], buf[1]);
   globals[0] = n / 4;
-  locals[0] = 64;
+  locals[0] = cruller::group_size_up_to(64);
 
   return cruller::measure(
       {.work = cruller::bytes_moved(2 * bytes, "bytes read + written"),

@@ -11,7 +11,6 @@ static void example_add() {
   OCL_CREATE_BUFFER(buf[2], 0, n * sizeof(uint32_t), nullptr);
   OCL_SET_ARGS(buf[0], buf[1], buf[2]);
   globals[0] = n;
-  locals[0] = 16;
   OCL_NDRANGE(1);
 
   std::vector<uint32_t> expected(n);

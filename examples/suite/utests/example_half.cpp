@@ -13,7 +13,6 @@ static void example_half() {
   OCL_CREATE_BUFFER_FROM(buf[0], values);
   OCL_SET_ARGS(buf[0]);
   globals[0] = values.size();
-  locals[0] = 16;
   OCL_NDRANGE(1);
 
   OCL_ASSERT_EQUAL(cruller::read_buffer<cruller::Half>(buf[0]), expected, values);

@@ -1,8 +1,10 @@
 // The macros that build and launch kernels.
-#define CRULLER_UNWATCHED_CALLS
+#include <algorithm>
+#include <bit>
+
 #include "base/text.hpp"
 #include "cruller/beignet.hpp"
-#include "cruller/watched_calls.hpp"
+#include "cruller/checks.hpp"
 #include "suites/pairs/state.hpp"
 
 int cl_kernel_init(const char* file, const char* kernel_name, int format, const char* options) {
@@ -23,15 +25,11 @@ std::string with_language(const std::string& options) {
   return named || state().language.empty() ? options : options + ' ' + state().language;
 }
 
-void set_kernel(const std::string& name) {
-  kernel = context().create_kernel(program, name).release();
-  state().ledger.own(kernel);
-}
+void set_kernel(const std::string& name) { kernel = owned(context().create_kernel(program, name).release()); }
 
 void set_program(Program built) {
-  destroy_kernel(false);
-  program = built.release();
-  state().ledger.own(program);
+  destroy_kernel(/*keep_program=*/false);
+  program = owned(built.release());
 }
 
 Program compile(const std::string& file, const char* options) {
@@ -55,17 +53,17 @@ Program link(const Program& compiled, const char* options) {
 }  // namespace
 
 void create_kernel(const std::string& file, const std::string& name, const std::string& options) {
-  destroy_kernel(false);
+  destroy_kernel(/*keep_program=*/false);
   program = context().cached_program(file, with_language(options));
-  state().ledger.lend(program);
+  Locked()->handles.lend(program);
   set_kernel(name);
 }
 
 void destroy_kernel(bool keep_program) {
-  if (kernel != nullptr) check(cruller_clReleaseKernel(kernel), "clReleaseKernel");
+  if (kernel != nullptr) CRULLER_CL(clReleaseKernel, kernel);
   kernel = nullptr;
   if (keep_program || program == nullptr) return;
-  check(cruller_clReleaseProgram(program), "clReleaseProgram");
+  CRULLER_CL(clReleaseProgram, program);
   program = nullptr;
 }
 
@@ -88,17 +86,25 @@ void launch(cl_uint dimensions) {
   }
 
   // Classic tests launch with their inputs still mapped, which works only on shared memory.
-  for (std::optional<Mapping>& mapping : running.mappings) {
+  const auto mappings = Locked()->mappings;
+  for (const std::shared_ptr<Mapping>& mapping : mappings) {
     if (mapping) mapping->unmap(queue);
   }
   const bool driver_chooses = locals[0] == 0;
   context().launch_on(queue, kernel, {{globals, dimensions}, {locals, driver_chooses ? 0 : dimensions}});
-  for (std::size_t slot = 0; slot < running.mappings.size(); ++slot) {
-    if (running.mappings[slot]) buf_data[slot] = running.mappings[slot]->map(queue);
+  for (std::size_t slot = 0; slot < mappings.size(); ++slot) {
+    if (mappings[slot]) buf_data[slot] = mappings[slot]->map(queue);
   }
 }
 
 }  // namespace cruller::pairs
+
+std::size_t cruller::group_size_up_to(std::size_t wanted) {
+  pairs::require_kernel();
+  const Context& context = pairs::context();
+  return std::bit_floor(
+      std::min({wanted, context.largest_group(kernel), context.device().max_work_item_sizes.at(0)}));
+}
 
 int cl_kernel_compile(const char* file, const char* /*kernel_name*/, const char* options) {
   cruller::pairs::set_program(cruller::pairs::compile(file, options));

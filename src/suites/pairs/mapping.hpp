@@ -35,7 +35,8 @@ class Mapping {
   void* view() { return packed_.empty() ? mapped_ : packed_.data(); }
 
  private:
-  void copy_rows(bool to_image);
+  enum class Direction { from_image, to_image };
+  void copy_rows(Direction direction);
 
   cl_mem memory_;
   void* mapped_ = nullptr;

@@ -1,6 +1,7 @@
 // The macros that create and map memory objects.
 #include <algorithm>
 #include <cstdint>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "cruller/checks.hpp"
@@ -20,12 +21,6 @@ std::size_t checked_slot(long slot) {
     throw Failure(format("slot {} is out of range: buf has the slots 0 to {}", slot, MAX_BUFFER_N - 1));
   }
   return static_cast<std::size_t>(slot);
-}
-
-template <class T>
-T owned(T object) {
-  state().ledger.own(object);
-  return object;
 }
 
 /// The test's queue may be held up by a user event that it has yet to set.
@@ -52,23 +47,24 @@ void poison_image(cl_mem image) {
 
 }  // namespace
 
-void check_slot(const void* target, const char* expression, bool like_global) {
-  if (!like_global || !std::string_view(expression).starts_with("buf[")) return;
+void check_slot(const void* target, const char* expression, const void* visible_buf) {
+  if (visible_buf != static_cast<const void*>(buf) || !std::string_view(expression).starts_with("buf["))
+    return;
   const auto distance =
       static_cast<long>(reinterpret_cast<std::uintptr_t>(target) - reinterpret_cast<std::uintptr_t>(buf));
-  const long slot = distance / static_cast<long>(sizeof(cl_mem));
-  // A `buf` far from the global one is the test's own local array.
-  if (std::abs(slot) < 1 << 20) checked_slot(slot);
+  checked_slot(distance / static_cast<long>(sizeof(cl_mem)));
 }
 
-void check_guards(bool released_only) {
-  std::vector<WatchedBuffer>& buffers = state().buffers;
-  const auto due = std::stable_partition(buffers.begin(), buffers.end(), [&](const WatchedBuffer& buffer) {
-    return released_only && buffer.handle != nullptr;
-  });
-  const std::vector<WatchedBuffer> checked(std::make_move_iterator(due),
-                                           std::make_move_iterator(buffers.end()));
-  buffers.erase(due, buffers.end());
+void check_guards(Buffers which) {
+  std::vector<WatchedBuffer> checked;
+  {
+    const Locked shared;
+    const auto due = std::ranges::stable_partition(shared->buffers, [&](const WatchedBuffer& buffer) {
+      return which == Buffers::released && buffer.handle != nullptr;
+    });
+    checked.assign_range(due | std::views::as_rvalue);
+    shared->buffers.erase(due.begin(), due.end());
+  }
   for (const WatchedBuffer& buffer : checked) {
     if (const auto damage = buffer.guarded.damage(context())) {
       throw Failure(format("{}\nThe buffer was created at {}", *damage, buffer.created_at));
@@ -78,25 +74,23 @@ void check_guards(bool released_only) {
 
 cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
   State& running = state();
-  if (!running.guards || !GuardedBuffer::suits(context().device(), flags, bytes, host)) {
+  if (running.guards == Guards::off || !GuardedBuffer::suits(context().device(), flags, bytes, host)) {
     return create_plain_buffer(flags, bytes, host);
   }
   std::size_t released_bytes = 0;
-  for (const WatchedBuffer& buffer : running.buffers) {
+  for (const Locked shared; const WatchedBuffer& buffer : shared->buffers) {
     if (buffer.handle == nullptr) released_bytes += buffer.guarded.bytes_with_guards();
   }
-  if (released_bytes > released_bytes_kept) check_guards(true);
+  if (released_bytes > released_bytes_kept) check_guards(Buffers::released);
 
   GuardedBuffer guarded(context(), flags, bytes, host, ++running.buffers_created);
   cl_mem handle = owned(guarded.release());
-  running.buffers.push_back({std::move(guarded), handle,
-                             running.place != nullptr ? running.place->describe() : "an unknown place"});
+  Locked()->buffers.push_back({std::move(guarded), handle, current_place()});
   return handle;
 }
 
 cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_image_desc* desc,
                     const void* host) {
-  if (desc != nullptr) require_plain(desc->buffer);
   if (format != nullptr && desc != nullptr) image::require_image(context(), flags, desc->image_type, *format);
   cl_mem image = owned(
       CRULLER_CL_CREATE(clCreateImage, context().handle(), flags, format, desc, const_cast<void*>(host)));
@@ -114,24 +108,25 @@ cl_sampler create_sampler(cl_addressing_mode addressing, cl_filter_mode filter) 
 }
 
 cl_event create_user_event() {
-  return state().user_events.emplace_back(owned(CRULLER_CL_CREATE(clCreateUserEvent, context().handle())));
+  cl_event event = owned(CRULLER_CL_CREATE(clCreateUserEvent, context().handle()));
+  return Locked()->user_events.emplace_back(event);
 }
 
 void map_slot(long slot) {
   const std::size_t index = checked_slot(slot);
   if (buf[index] == nullptr) throw Failure(format("buf[{}] is empty, so it cannot be mapped", slot));
-  std::optional<Mapping>& mapping = state().mappings[index];
-  if (mapping) mapping->unmap(queue);
-  buf_data[index] = mapping.emplace(buf[index]).map(queue);
+  const auto mapping = std::make_shared<Mapping>(buf[index]);
+  const std::shared_ptr<Mapping> earlier = std::exchange(Locked()->mappings[index], mapping);
+  if (earlier) earlier->unmap(queue);
+  buf_data[index] = mapping->map(queue);
 }
 
 void unmap_slot(long slot) {
   const std::size_t index = checked_slot(slot);
-  std::optional<Mapping>& mapping = state().mappings[index];
+  const std::shared_ptr<Mapping> mapping = std::move(Locked()->mappings[index]);
   if (mapping) {
     mapping->unmap(queue);
-    mapping.reset();
-  } else if (state().own_maps.erase({buf[index], buf_data[index]}) > 0) {
+  } else if (Locked()->own_maps.contains({buf[index], buf_data[index]})) {
     CRULLER_CL(clEnqueueUnmapMemObject, queue, buf[index], buf_data[index], 0, nullptr, nullptr);
   } else {
     return;  // The slot is empty, or the test keeps its own memory there.

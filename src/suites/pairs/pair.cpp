@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "cruller/checks.hpp"
 #include "suites/pairs/state.hpp"
 
@@ -25,7 +26,8 @@ namespace cruller {
 namespace pairs {
 namespace {
 
-State* running_pair = nullptr;
+std::atomic<State*> running_pair = nullptr;
+constinit std::mutex shared_state_mutex;
 
 /// Runs one stage of a pair. A failure replaces a pass or a skip, and is added to an earlier failure.
 void run_stage(Result& result, const std::function<void()>& stage) {
@@ -33,16 +35,19 @@ void run_stage(Result& result, const std::function<void()>& stage) {
     stage();
   } catch (...) {
     Result outcome = result_of(std::current_exception());
-    if (outcome.status == Status::fail && !state().failed_at.empty())
-      outcome.message += "\nat " + state().failed_at;
-    state().failed_at.clear();
+    const std::string place = take_failed_place();
+    if (outcome.status == Status::fail && !place.empty()) outcome.message += "\nat " + place;
+    // The cause takes the first failure's kind, and the facts of both.
+    if (result.cause && outcome.cause) result.cause->add(*outcome.cause);
+    if (!result.cause) result.cause = outcome.cause;
     result.message =
         is_failure(result.status) ? result.message + "\nand then: " + outcome.message : outcome.message;
     result.status = std::max(result.status, outcome.status);
   }
 }
 
-Result run_pair(const Pair& pair, const Case& running, const Environment& environment, bool guards = true) {
+Result run_pair(const Pair& pair, const Case& running, const Environment& environment,
+                Guards guards = Guards::on) {
   State current{environment, Random(environment.settings.seed, running.name), guards};
   enter(current);
   std::fenv_t floating_point;
@@ -54,10 +59,10 @@ Result run_pair(const Pair& pair, const Case& running, const Environment& enviro
   // A rounding mode that the test set would reach the next test, and on some drivers its kernels.
   std::fesetenv(&floating_point);
   // The attempt that is cut short may still have damaged a guard.
-  if (current.must_restart) result = {};
+  const bool must_restart = std::exchange(Locked()->must_restart, false);
+  if (must_restart) result = {};
   run_stage(result, clean_up);
-  if (current.must_restart && result.status == Status::pass)
-    return run_pair(pair, running, environment, false);
+  if (must_restart && result.status == Status::pass) return run_pair(pair, running, environment, Guards::off);
 
   if (result.status == Status::pass && !current.missing_capability.empty() && !current.did_work) {
     result.status = Status::skip;
@@ -95,20 +100,30 @@ class PairSuite : public Suite {
 
 void drain_queue(State& running) {
   queue = context().queue();  // One that the test put there may be gone.
-  for (cl_event event : running.user_events) {
+  const std::vector<cl_event> user_events = Locked()->user_events;
+  for (cl_event event : user_events) {
     // Commands that wait for it would block the queue for ever. If the test has set it, this is refused.
     clSetUserEventStatus(event, CL_COMPLETE);
   }
   for (const auto& [own, retained] : running.own_queues) CRULLER_CL(clFinish, own);
   for (long slot = 0; slot < MAX_BUFFER_N; ++slot) unmap_slot(slot);
   context().finish();
-  check_guards(false);
+  check_guards(Buffers::all);
 }
 
 }  // namespace
 
+Locked::Locked() : lock_(shared_state_mutex) {}
+
+SharedState& Locked::operator*() const {
+  // It is never destroyed, since a callback may come while the process exits.
+  static auto& shared = *new SharedState;
+  return shared;
+}
+
 void enter(State& running) {
   running_pair = &running;
+  Locked()->pair_thread = std::this_thread::get_id();
   const Context& opencl = running.environment.context;
   platform = opencl.device().platform;
   device = opencl.device().id;
@@ -116,12 +131,13 @@ void enter(State& running) {
   queue = opencl.queue();
   std::fill(std::begin(globals), std::end(globals), 0);
   std::fill(std::begin(locals), std::end(locals), 0);
-  // Some tests read the variable themselves, and expect one folder in it.
-  setenv("OCL_KERNEL_PATH", opencl.kernels().folders().front().c_str(), 1);
   std::srand(static_cast<unsigned>(running.random.bits()));
 }
 
-void leave() { running_pair = nullptr; }
+void leave() {
+  Locked()->pair_thread = {};
+  running_pair = nullptr;
+}
 
 State* state_if_running() { return running_pair; }
 
@@ -149,16 +165,13 @@ void clean_up() {
     error = std::current_exception();
   }
   // Whatever the test left in the globals is ours to release, also if it created it by hand.
-  running.ledger.own(std::exchange(kernel, nullptr));
-  running.ledger.own(std::exchange(program, nullptr));
-  for (cl_mem& slot : buf) running.ledger.own(std::exchange(slot, nullptr));
-  std::fill(std::begin(buf_data), std::end(buf_data), nullptr);
-  running.mappings = {};
-  running.own_maps.clear();
-  running.user_events.clear();
+  Objects objects = std::exchange<Objects>(*Locked(), {});
+  objects.handles.own(std::exchange(kernel, nullptr));
+  objects.handles.own(std::exchange(program, nullptr));
+  for (cl_mem& slot : buf) objects.handles.own(std::exchange(slot, nullptr));
+  std::ranges::fill(buf_data, nullptr);
   running.own_queues.clear();
-  const cl_int status = running.ledger.release_all();
-  running.buffers.clear();
+  const cl_int status = std::move(objects.handles).release_all();
   if (error) std::rethrow_exception(error);
   check(status, "releasing the test's objects");
 }
@@ -172,6 +185,16 @@ bool register_test(const char* name, void (*function)(), bool known_issue) {
 bool add_test(std::string name, std::function<void()> body, bool known_issue) {
   pairs::add_pair({std::move(name), Kind::test, known_issue, [body = std::move(body)](Result&) { body(); }});
   return true;
+}
+
+void skip(std::string_view reason) { throw Skip(std::string(reason)); }
+
+void require(std::string_view extension_or_feature) {
+  if (!test_device().has(extension_or_feature)) skip(format("needs {}", extension_or_feature));
+}
+
+void require(Scalar type) {
+  if (const std::string_view lack = test_device().lacks(type); !lack.empty()) skip(lack);
 }
 
 const Device& test_device() { return pairs::context().device(); }

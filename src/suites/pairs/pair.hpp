@@ -1,4 +1,9 @@
-// The suites of the classic pairs, and the state of the one that is running.
+// The suites of the pairs. A pair is a function that drives the classic globals through the OCL_ macros and
+// any OpenCL calls of its own. Before it runs, `enter` points the globals at the worker's context. The macros
+// create guarded and poisoned memory, and note each object in the shared state; watched_calls.cpp keeps that
+// true when the test releases or unmaps by hand. An assertion throws a Failure with its cause. Afterwards
+// `clean_up` drains the queue, checks the guards and releases what is left. beignet/ holds the rest of
+// Beignet's interface, which is frozen.
 #pragma once
 
 #include <functional>

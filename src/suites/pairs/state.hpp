@@ -2,10 +2,13 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <map>
-#include <optional>
+#include <memory>
+#include <mutex>
 #include <set>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -13,11 +16,26 @@
 #include "cruller/random.hpp"
 #include "opencl/context.hpp"
 #include "opencl/guarded_buffer.hpp"
-#include "suites/pairs/ledger.hpp"
+#include "suites/pairs/handle_tracker.hpp"
 #include "suites/pairs/mapping.hpp"
 #include "suites/pairs/pair.hpp"
 
 namespace cruller::pairs {
+
+enum class Guards { off, on };
+
+/// Of the thread that runs the pair.
+struct State {
+  const Environment& environment;
+  Random random;
+  Guards guards = Guards::on;
+
+  std::uint64_t buffers_created = 0;
+  std::map<cl_command_queue, Queue> own_queues;  ///< That the test put in `queue` and launched on, retained.
+  std::string missing_capability;                ///< From a `cl_check_...` that gave 0.
+  std::string language;                          ///< The `-cl-std` option for builds that name none.
+  std::atomic<bool> did_work = false;            ///< Whether it launched or asserted.
+};
 
 struct WatchedBuffer {
   GuardedBuffer guarded;
@@ -25,25 +43,32 @@ struct WatchedBuffer {
   std::string created_at;
 };
 
-struct State {
-  const Environment& environment;
-  Random random;
-  bool guards = true;
-  bool must_restart = false;  ///< Without guards.
-
-  Ledger ledger;
+/// The pair's OpenCL objects, which calls from callbacks and other threads change too.
+struct Objects {
+  HandleTracker handles;
   std::vector<WatchedBuffer> buffers;
-  std::uint64_t buffers_created = 0;
   std::vector<cl_event> user_events;
-  std::map<cl_command_queue, Queue> own_queues;  ///< That the test put in `queue` and launched on, retained.
-  std::array<std::optional<Mapping>, MAX_BUFFER_N> mappings;
+  std::array<std::shared_ptr<Mapping>, MAX_BUFFER_N> mappings;
   std::set<std::pair<cl_mem, void*>> own_maps;  ///< That the test made without the macros.
+};
 
-  const Place* place = nullptr;  ///< The innermost macro that is running.
-  std::string failed_at;
-  std::string missing_capability;  ///< From a `cl_check_...` that gave 0.
-  std::string language;            ///< The `-cl-std` option for builds that name none.
-  bool did_work = false;           ///< Whether it launched or asserted.
+struct SharedState : Objects {
+  std::thread::id pair_thread;  ///< No thread between pairs.
+  bool must_restart = false;    ///< Without guards.
+
+  bool is_running() const { return pair_thread != std::thread::id(); }
+};
+
+/// Locks the shared state while it lives. Make no OpenCL call meanwhile: the driver may be waiting for a
+/// callback that needs the lock.
+class Locked {
+ public:
+  Locked();
+  SharedState* operator->() const { return &**this; }
+  SharedState& operator*() const;
+
+ private:
+  std::unique_lock<std::mutex> lock_;
 };
 
 /// Makes a state the running one, and sets up the classic globals.
@@ -57,10 +82,20 @@ State* state_if_running();
 
 inline Context& context() { return state().environment.context; }
 
-/// Ends this attempt at the pair if a buffer has guards.
-void require_plain(cl_mem buffer);
+/// Has the object released after the pair, unless the test releases it.
+template <class T>
+T owned(T object) {
+  Locked()->handles.own(object);
+  return object;
+}
 
-/// Throws for the first damaged guard among the released buffers, or among all, and forgets those buffers.
-void check_guards(bool released_only);
+/// The innermost macro that is running on this thread.
+std::string current_place();
+/// The macro that an exception has just left, if any. Forgets it.
+std::string take_failed_place();
+
+enum class Buffers { released, all };
+/// Throws for the first damaged guard among the buffers, and forgets them.
+void check_guards(Buffers which);
 
 }  // namespace cruller::pairs

@@ -1,105 +1,119 @@
-#define CRULLER_UNWATCHED_CALLS
-#include "cruller/watched_calls.hpp"
+// The OpenCL calls that the harness watches while a pair runs, so that it never releases a handle a second
+// time and a guarded buffer behaves like a plain one.
+#include <algorithm>
 
-#include <span>
-
+#include "opencl/call_table.hpp"
 #include "suites/pairs/state.hpp"
 
 namespace cruller::pairs {
 namespace {
 
-template <class T>
-cl_int watched_retain(T object, cl_int (*retain)(T)) {
-  const cl_int status = retain(object);
-  if (State* running = state_if_running(); running != nullptr && status == CL_SUCCESS)
-    running->ledger.note_retain(object);
+template <auto retain, class T>
+cl_int watched_retain(T object) {
+  const cl_int status = (driver_calls().*retain)(object);
+  if (const Locked shared; shared->is_running() && status == CL_SUCCESS) shared->handles.note_retain(object);
   return status;
 }
 
-/// Clears the globals that name an object whose last reference goes.
+/// Clears whatever names an object whose last reference goes. Gives the maps that have yet to be undone.
 template <class T>
-cl_int watched_release(T object, cl_int (*release)(T), std::span<T> names) {
-  State* running = state_if_running();
-  if (running == nullptr || object == nullptr) return release(object);
-  const Ledger::Release kind = running->ledger.note_release(object);
-  if (kind == Ledger::Release::extra) return release(object);
-
-  for (T& name : names) {
-    if (name == object) name = nullptr;
-  }
+std::vector<std::shared_ptr<Mapping>> forget(Objects& objects, T object) {
+  std::vector<std::shared_ptr<Mapping>> mapped;
   if constexpr (std::is_same_v<T, cl_mem>) {
-    for (std::optional<Mapping>& mapping : running->mappings) {
-      if (!mapping || mapping->memory() != object) continue;
-      mapping->unmap(queue);
-      mapping.reset();
+    std::ranges::replace(buf, object, cl_mem{});
+    for (std::shared_ptr<Mapping>& mapping : objects.mappings) {
+      if (mapping && mapping->memory() == object) mapped.push_back(std::move(mapping));
     }
-    std::erase_if(running->own_maps, [object](const auto& map) { return map.first == object; });
-    for (WatchedBuffer& buffer : running->buffers) {
+    std::erase_if(objects.own_maps, [object](const auto& map) { return map.first == object; });
+    for (WatchedBuffer& buffer : objects.buffers) {
       if (buffer.handle == object) buffer.handle = nullptr;
     }
+  } else if constexpr (std::is_same_v<T, cl_kernel>) {
+    if (kernel == object) kernel = nullptr;
+  } else if constexpr (std::is_same_v<T, cl_program>) {
+    if (program == object) program = nullptr;
+  } else if constexpr (std::is_same_v<T, cl_event>) {
+    std::erase(objects.user_events, object);
   }
-  if constexpr (std::is_same_v<T, cl_event>) std::erase(running->user_events, object);
-  return kind == Ledger::Release::lent ? CL_SUCCESS : release(object);
+  return mapped;
 }
 
-void* note_map(cl_mem memory, void* pointer) {
-  if (State* running = state_if_running(); running != nullptr && pointer != nullptr)
-    running->own_maps.emplace(memory, pointer);
+template <auto release, class T>
+cl_int watched_release(T object) {
+  auto kind = HandleTracker::Release::last;
+  std::vector<std::shared_ptr<Mapping>> mapped;
+  if (const Locked shared; shared->is_running() && object != nullptr) {
+    kind = shared->handles.note_release(object);
+    if (kind != HandleTracker::Release::extra) mapped = forget(*shared, object);
+  }
+  for (const std::shared_ptr<Mapping>& mapping : mapped) mapping->unmap(queue);
+  return kind == HandleTracker::Release::lent ? CL_SUCCESS : (driver_calls().*release)(object);
+}
+
+template <auto map, class... Rest>
+void* watched_map(cl_command_queue commands, cl_mem memory, Rest... rest) {
+  void* pointer = (driver_calls().*map)(commands, memory, rest...);
+  if (const Locked shared; shared->is_running() && pointer != nullptr)
+    shared->own_maps.emplace(memory, pointer);
   return pointer;
 }
 
+/// The test may unmap by hand what `OCL_MAP_BUFFER` gave it.
+cl_int watched_unmap(cl_command_queue commands, cl_mem memory, void* pointer, cl_uint wait_count,
+                     const cl_event* wait_list, cl_event* event) {
+  std::shared_ptr<Mapping> by_macro;
+  if (const Locked shared; shared->own_maps.erase({memory, pointer}) == 0) {
+    const auto found = std::ranges::find_if(shared->mappings, [&](const std::shared_ptr<Mapping>& mapping) {
+      return mapping && mapping->memory() == memory && mapping->view() == pointer;
+    });
+    if (found != shared->mappings.end()) by_macro = std::move(*found);
+  }
+  return driver_calls().clEnqueueUnmapMemObject(commands, memory, by_macro ? by_macro->give_up() : pointer,
+                                                wait_count, wait_list, event);
+}
+
+/// A guarded buffer is a sub-buffer, which a few calls refuse or give away. A test that makes one of those
+/// calls starts again with plain buffers, so that the driver sees exactly what the test asked for.
+void require_plain(cl_mem buffer) {
+  const Locked shared;
+  if (buffer == nullptr || !std::ranges::contains(shared->buffers, buffer, &WatchedBuffer::handle)) return;
+  shared->must_restart = true;
+  // Nothing would catch this on another thread, so there the attempt runs on, and its result is dropped.
+  if (shared->pair_thread == std::this_thread::get_id())
+    throw Failure("this call needs a buffer without guards");
+}
+
+[[maybe_unused]] const bool calls_are_watched = [] {
+  CallTable& calls = call_table();
+  calls.clRetainMemObject = watched_retain<&CallTable::clRetainMemObject>;
+  calls.clRetainKernel = watched_retain<&CallTable::clRetainKernel>;
+  calls.clRetainProgram = watched_retain<&CallTable::clRetainProgram>;
+  calls.clRetainSampler = watched_retain<&CallTable::clRetainSampler>;
+  calls.clRetainEvent = watched_retain<&CallTable::clRetainEvent>;
+  calls.clReleaseMemObject = watched_release<&CallTable::clReleaseMemObject>;
+  calls.clReleaseKernel = watched_release<&CallTable::clReleaseKernel>;
+  calls.clReleaseProgram = watched_release<&CallTable::clReleaseProgram>;
+  calls.clReleaseSampler = watched_release<&CallTable::clReleaseSampler>;
+  calls.clReleaseEvent = watched_release<&CallTable::clReleaseEvent>;
+  calls.clEnqueueMapBuffer = watched_map<&CallTable::clEnqueueMapBuffer>;
+  calls.clEnqueueMapImage = watched_map<&CallTable::clEnqueueMapImage>;
+  calls.clEnqueueUnmapMemObject = watched_unmap;
+  calls.clCreateSubBuffer = [](cl_mem buffer, auto... rest) {
+    require_plain(buffer);
+    return driver_calls().clCreateSubBuffer(buffer, rest...);
+  };
+  calls.clCreateImage = [](cl_context owner, cl_mem_flags flags, const cl_image_format* layout,
+                           const cl_image_desc* desc, auto... rest) {
+    if (desc != nullptr) require_plain(desc->buffer);
+    return driver_calls().clCreateImage(owner, flags, layout, desc, rest...);
+  };
+  calls.clGetMemObjectInfo = [](cl_mem memory, cl_mem_info name, auto... rest) {
+    if (name == CL_MEM_FLAGS || name == CL_MEM_OFFSET || name == CL_MEM_ASSOCIATED_MEMOBJECT)
+      require_plain(memory);
+    return driver_calls().clGetMemObjectInfo(memory, name, rest...);
+  };
+  return true;
+}();
+
 }  // namespace
 }  // namespace cruller::pairs
-
-using cruller::pairs::watched_release;
-using cruller::pairs::watched_retain;
-
-cl_int cruller_clRetainMemObject(cl_mem memory) { return watched_retain(memory, clRetainMemObject); }
-cl_int cruller_clRetainKernel(cl_kernel handle) { return watched_retain(handle, clRetainKernel); }
-cl_int cruller_clRetainProgram(cl_program handle) { return watched_retain(handle, clRetainProgram); }
-cl_int cruller_clRetainSampler(cl_sampler sampler) { return watched_retain(sampler, clRetainSampler); }
-cl_int cruller_clRetainEvent(cl_event event) { return watched_retain(event, clRetainEvent); }
-
-cl_int cruller_clReleaseMemObject(cl_mem memory) {
-  return watched_release<cl_mem>(memory, clReleaseMemObject, buf);
-}
-cl_int cruller_clReleaseKernel(cl_kernel handle) {
-  return watched_release<cl_kernel>(handle, clReleaseKernel, {&kernel, 1});
-}
-cl_int cruller_clReleaseProgram(cl_program handle) {
-  return watched_release<cl_program>(handle, clReleaseProgram, {&program, 1});
-}
-cl_int cruller_clReleaseSampler(cl_sampler sampler) {
-  return watched_release<cl_sampler>(sampler, clReleaseSampler, {});
-}
-cl_int cruller_clReleaseEvent(cl_event event) { return watched_release<cl_event>(event, clReleaseEvent, {}); }
-
-void* cruller_clEnqueueMapBuffer(cl_command_queue commands, cl_mem buffer, cl_bool blocking,
-                                 cl_map_flags flags, size_t offset, size_t bytes, cl_uint wait_count,
-                                 const cl_event* wait_list, cl_event* event, cl_int* status) {
-  return cruller::pairs::note_map(buffer, clEnqueueMapBuffer(commands, buffer, blocking, flags, offset, bytes,
-                                                             wait_count, wait_list, event, status));
-}
-
-void* cruller_clEnqueueMapImage(cl_command_queue commands, cl_mem image, cl_bool blocking, cl_map_flags flags,
-                                const size_t* origin, const size_t* region, size_t* row_pitch,
-                                size_t* slice_pitch, cl_uint wait_count, const cl_event* wait_list,
-                                cl_event* event, cl_int* status) {
-  return cruller::pairs::note_map(
-      image, clEnqueueMapImage(commands, image, blocking, flags, origin, region, row_pitch, slice_pitch,
-                               wait_count, wait_list, event, status));
-}
-
-cl_int cruller_clEnqueueUnmapMemObject(cl_command_queue commands, cl_mem memory, void* pointer,
-                                       cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
-  if (cruller::pairs::State* running = cruller::pairs::state_if_running()) {
-    const bool own = running->own_maps.erase({memory, pointer}) > 0;
-    for (auto& mapping : running->mappings) {
-      if (own || !mapping || mapping->memory() != memory || mapping->view() != pointer) continue;
-      pointer = mapping->give_up();
-      mapping.reset();
-      break;
-    }
-  }
-  return clEnqueueUnmapMemObject(commands, memory, pointer, wait_count, wait_list, event);
-}

@@ -1,4 +1,4 @@
-// How a pair asks what the device offers.
+// The `cl_check_...` functions, with which Beignet's tests ask what the device offers.
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -20,16 +20,6 @@ int has_extension(std::string_view name) {
 int has_subgroups_with(std::string_view name) { return cl_check_subgroups() != 0 ? has_extension(name) : 0; }
 
 }  // namespace
-
-void skip(std::string_view reason) { throw Skip(std::string(reason)); }
-
-void require(std::string_view extension_or_feature) {
-  if (!test_device().has(extension_or_feature)) skip(format("needs {}", extension_or_feature));
-}
-
-void require(Scalar type) {
-  if (const std::string_view lack = test_device().lacks(type); !lack.empty()) skip(lack);
-}
 
 }  // namespace cruller
 

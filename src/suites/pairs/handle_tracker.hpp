@@ -9,7 +9,7 @@ namespace cruller::pairs {
 
 /// The references that a pair holds, so that each is released exactly once. It takes none of its own,
 /// since tests may look at reference counts.
-class Ledger {
+class HandleTracker {
  public:
   using Object = std::variant<cl_mem, cl_kernel, cl_program, cl_sampler, cl_event>;
 
@@ -28,10 +28,10 @@ class Ledger {
   Release note_release(Object object);
 
   /// Returns the first error.
-  cl_int release_all();
+  cl_int release_all() &&;
 
  private:
-  enum class Owner { test, ledger, cache };
+  enum class Owner { test, tracker, cache };
   struct Entry {
     Owner owner = Owner::test;
     int retains = 0;

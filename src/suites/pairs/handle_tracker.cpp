@@ -1,4 +1,4 @@
-#include "suites/pairs/ledger.hpp"
+#include "suites/pairs/handle_tracker.hpp"
 
 namespace cruller::pairs {
 namespace {
@@ -13,15 +13,15 @@ struct ReleaseOnce {
 
 }  // namespace
 
-void Ledger::own(Object object) {
+void HandleTracker::own(Object object) {
   if (std::visit([](auto* handle) { return handle == nullptr; }, object)) return;
   Entry& entry = entries_[object];
-  if (entry.owner == Owner::test) entry.owner = Owner::ledger;
+  if (entry.owner == Owner::test) entry.owner = Owner::tracker;
 }
 
-void Ledger::lend(Object object) { entries_[object].owner = Owner::cache; }
+void HandleTracker::lend(Object object) { entries_[object].owner = Owner::cache; }
 
-Ledger::Release Ledger::note_release(Object object) {
+HandleTracker::Release HandleTracker::note_release(Object object) {
   const auto found = entries_.find(object);
   if (found == entries_.end()) return Release::last;
   if (found->second.retains > 0) {
@@ -33,15 +33,14 @@ Ledger::Release Ledger::note_release(Object object) {
   return Release::last;
 }
 
-cl_int Ledger::release_all() {
+cl_int HandleTracker::release_all() && {
   cl_int first_error = CL_SUCCESS;
   for (const auto& [object, entry] : entries_) {
-    for (int left = entry.retains + (entry.owner == Owner::ledger ? 1 : 0); left > 0; --left) {
+    for (int left = entry.retains + (entry.owner == Owner::tracker ? 1 : 0); left > 0; --left) {
       const cl_int status = std::visit(ReleaseOnce{}, object);
       if (first_error == CL_SUCCESS) first_error = status;
     }
   }
-  entries_.clear();
   return first_error;
 }
 

@@ -17,11 +17,12 @@ struct Unheard : Recorder {
 };
 
 struct OwnRun {
-  Context opencl{choose_device(""), KernelPath({"."})};
+  KernelPath kernels = KernelPath({"."}).published();
+  Context opencl{choose_device(""), kernels};
   Settings settings;
   Unheard recorder;
   Environment environment{opencl, settings, recorder};
-  State state{environment, Random(settings.seed, "main"), /*guards=*/false};
+  State state{environment, Random(settings.seed, "main"), Guards::off};
 };
 
 /// No static object may own it: the driver can be gone by the time those are destroyed.
