@@ -37,6 +37,8 @@ target_link_libraries(utest_helper
 target_link_options(utest_helper PUBLIC -static-libstdc++ -static-libgcc)
 
 file(CONFIGURE OUTPUT embedded/version.hpp CONTENT "#define CRULLER_VERSION \"@PROJECT_VERSION@\"\n")
+include("${PROJECT_SOURCE_DIR}/cmake/OpenClNames.cmake")
+write_opencl_names()
 include("${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake")
 foreach(file IN ITEMS report/page/page.html report/page/page.css report/page/page.js repro/prelude.c)
   embed_text("${CMAKE_CURRENT_SOURCE_DIR}/${file}")

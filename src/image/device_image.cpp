@@ -31,10 +31,10 @@ DeviceImage upload(const Context& context, cl_mem_flags access, const HostImage&
                       descriptor_of(content.shape, content.extent), content.bytes.data());
 }
 
-void download(const Context& context, cl_mem image, HostImage& into) {
+void download(const Context& context, cl_mem image, const Extent& extent, void* into) {
   const Extent origin{};
-  CRULLER_CL(clEnqueueReadImage, context.queue(), image, CL_TRUE, origin.data(), into.extent.data(), 0, 0,
-             into.bytes.data(), 0, nullptr, nullptr);
+  CRULLER_CL(clEnqueueReadImage, context.queue(), image, CL_TRUE, origin.data(), extent.data(), 0, 0, into, 0,
+             nullptr, nullptr);
 }
 
 Sampler create_sampler(const Context& context, const Sampling& sampling) {

@@ -24,8 +24,8 @@ DeviceImage create_image(const Context& context, cl_mem_flags flags, const Forma
                          cl_image_desc descriptor, const void* host = nullptr);
 /// A copy of `content`. `access` is `CL_MEM_READ_ONLY` or one of its like.
 DeviceImage upload(const Context& context, cl_mem_flags access, const HostImage& content);
-/// Reads a whole image of the format and extent of `into`, and waits.
-void download(const Context& context, cl_mem image, HostImage& into);
+/// Reads a whole image, tightly packed, and waits.
+void download(const Context& context, cl_mem image, const Extent& extent, void* into);
 
 Sampler create_sampler(const Context& context, const Sampling& sampling);
 

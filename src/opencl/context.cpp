@@ -8,8 +8,6 @@
 namespace cruller {
 namespace {
 
-constexpr std::size_t programs_kept = 32;
-
 Handle<cl_context> create_context(cl_platform_id platform, std::span<const cl_device_id> devices) {
   const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                         reinterpret_cast<cl_context_properties>(platform), 0};
@@ -51,36 +49,26 @@ std::string describe_kernels(cl_program program) try {
   return {};  // Intel's runtime refuses the query if there is none.
 }
 
-Program built(const Context& context, Program program, const std::string& options) {
-  const cl_int status = clBuildProgram(program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
-  if (status != CL_SUCCESS) {
-    throw BuildError(
-        "clBuildProgram", status,
-        (options.empty() ? "" : "options: " + options + '\n') + context.build_log(program.get()));
-  }
-  return program;
-}
-
 }  // namespace
 
-Context::Context(Device device, KernelPath kernels, std::string build_options)
+Context::Context(Device device, KernelPath kernels, std::string_view build_options)
     : device_(std::move(device)),
       kernels_(std::move(kernels)),
-      build_options_(std::move(build_options)),
       context_(create_context(device_.platform, {&device_.id, 1})),
-      queue_(create_queue(0)) {}
+      queue_(create_queue(0)),
+      programs_(handle(), device_.id, BuildOptions(build_options)) {}
 
 Context::Context(const Context& whole, Parts parts)
-    : before_build(whole.before_build),
-      parts_(std::move(parts)),
+    : parts_(std::move(parts)),
       device_(whole.device_),
       kernels_(whole.kernels_),
-      build_options_(whole.build_options_) {
+      programs_(nullptr, nullptr, BuildOptions()) {
   std::vector<cl_device_id> ids;
   for (const Handle<cl_device_id>& part : parts_) ids.push_back(part.get());
   device_.id = ids.front();
   context_ = create_context(device_.platform, ids);
   queue_ = create_queue(0);
+  programs_ = ProgramBuilder(handle(), device_.id, whole.programs_.options());
 }
 
 Context* Context::in_parts(std::size_t count) {
@@ -90,58 +78,15 @@ Context* Context::in_parts(std::size_t count) {
   return entry->second.get();
 }
 
-std::string Context::full_options(std::string_view options) const {
-  return std::string(trim(format("{} {}", trim(options), build_options_)));
-}
-
-Program Context::create_program(std::string_view source) const {
-  const std::string terminated(source);
-  const char* text = terminated.c_str();
-  return Program(CRULLER_CL_CREATE(clCreateProgramWithSource, handle(), 1, &text, nullptr));
-}
-
-Program Context::build(std::string_view source, std::string_view options) const {
-  Program program = create_program(source);
-  const std::string all = full_options(options);
-  if (before_build) before_build(source, all);
-  return built(*this, std::move(program), all);
-}
-
-Program Context::build_binary(std::string_view binary, std::string_view options) const {
-  const std::size_t size = binary.size();
-  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-  Program program(
-      CRULLER_CL_CREATE(clCreateProgramWithBinary, handle(), 1, &device_.id, &size, &bytes, nullptr));
-  return built(*this, std::move(program), full_options(options));
-}
-
-std::string Context::build_log(cl_program program) const {
-  try {
-    return std::string(trim(
-        query_text(clGetProgramBuildInfo, program, device_.id, cl_program_build_info{CL_PROGRAM_BUILD_LOG})));
-  } catch (const ClError& error) {
-    return format("no build log: {}", error.what());
-  }
-}
-
 cl_program Context::cached_program(const std::string& file, const std::string& options) {
-  const auto found = std::find_if(programs_.begin(), programs_.end(), [&](const CachedProgram& cached) {
-    return cached.file == file && cached.options == options;
-  });
-  if (found != programs_.end()) {
-    programs_.splice(programs_.begin(), programs_, found);
-  } else {
-    programs_.push_front({file, options, build(kernels_.source(file), options)});
-    if (programs_.size() > programs_kept) programs_.pop_back();
-  }
-  return programs_.front().program.get();
+  return programs_.cached(kernels_.source(file), options);
 }
 
 Kernel Context::create_kernel(cl_program program, const std::string& name) const {
   cl_int status = CL_SUCCESS;
   Kernel kernel(clCreateKernel(program, name.c_str(), &status));
   if (status == CL_SUCCESS) return kernel;
-  std::string detail = build_log(program);
+  std::string detail = programs_.log(program);
   if (status == CL_INVALID_KERNEL_NAME) detail = trim(describe_kernels(program) + '\n' + detail);
   throw ClError(format("clCreateKernel(\"{}\")", name), status, detail);
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <list>
 #include <map>
 #include <span>
 #include <string>
@@ -11,6 +9,7 @@
 #include "cruller/device.hpp"
 #include "opencl/handles.hpp"
 #include "opencl/kernel_path.hpp"
+#include "opencl/program_builder.hpp"
 
 namespace cruller {
 
@@ -25,7 +24,7 @@ struct LaunchRange {
 class Context {
  public:
   /// `build_options` are added to every build.
-  Context(Device device, KernelPath kernels, std::string build_options = {});
+  Context(Device device, KernelPath kernels, std::string_view build_options = {});
 
   const Device& device() const { return device_; }
   const KernelPath& kernels() const { return kernels_; }
@@ -35,16 +34,9 @@ class Context {
   /// Makes another queue the one that all work goes to, and gives back the old one.
   Queue replace_queue(Queue other) { return std::exchange(queue_, std::move(other)); }
 
-  /// What the driver is given for `options`: they and the run's own.
-  std::string full_options(std::string_view options) const;
-
-  Program create_program(std::string_view source) const;
-  /// These two throw a BuildError.
-  Program build(std::string_view source, std::string_view options = {}) const;
-  Program build_binary(std::string_view binary, std::string_view options) const;
-  std::string build_log(cl_program program) const;
-  /// The program of a file in the kernel folders, built once for each set of options. It stays valid
-  /// until some more have been built; retain it to keep it longer.
+  ProgramBuilder& programs() { return programs_; }
+  const ProgramBuilder& programs() const { return programs_; }
+  /// `ProgramBuilder::cached` for a file in the kernel folders.
   cl_program cached_program(const std::string& file, const std::string& options = {});
 
   Kernel create_kernel(cl_program program, const std::string& name) const;
@@ -69,26 +61,16 @@ class Context {
   void write(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* host) const;
   void finish() const;
 
-  /// If set, hears of each source and its full options before the driver builds them.
-  std::function<void(std::string_view source, std::string_view options)> before_build;
-
  private:
   using Parts = std::vector<Handle<cl_device_id>>;
   Context(const Context& whole, Parts parts);
 
-  struct CachedProgram {
-    std::string file;
-    std::string options;
-    Program program;
-  };
-
   Parts parts_;
   Device device_;  ///< With `parts_`, it has the id of the first.
   KernelPath kernels_;
-  std::string build_options_;
   Handle<cl_context> context_;
   Queue queue_;
-  std::list<CachedProgram> programs_;  ///< The most recently used first.
+  ProgramBuilder programs_;
   std::map<std::size_t, std::unique_ptr<Context>> in_parts_;
 };
 

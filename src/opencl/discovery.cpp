@@ -104,17 +104,24 @@ std::string title_of(cl_device_id id) {
                 trim(query_text(clGetDeviceInfo, id, cl_device_info{CL_DRIVER_VERSION})));
 }
 
+/// Every comparison reads the device's bytes as the host's.
+Device usable(cl_device_id id) {
+  if (query<cl_bool>(clGetDeviceInfo, id, cl_device_info{CL_DEVICE_ENDIAN_LITTLE}) == CL_FALSE)
+    throw SetupError(format("{} is big-endian; only little-endian devices can be tested", title_of(id)));
+  return Device(id);
+}
+
 }  // namespace
 
 Device choose_device(std::string_view selector) {
   const std::vector<cl_device_id> devices = all_devices();
-  if (selector.empty()) return Device(default_device(devices));
+  if (selector.empty()) return usable(default_device(devices));
   // Longer numbers are parts of names, such as 4090.
   const bool is_index = selector.size() <= 2 && selector.find_first_not_of("0123456789") == std::string::npos;
   for (std::size_t i = 0; i < devices.size(); ++i) {
     if (is_index ? selector == std::to_string(i)
                  : lowercase(title_of(devices[i])).find(lowercase(selector)) != std::string::npos) {
-      return Device(devices[i]);
+      return usable(devices[i]);
     }
   }
   throw SetupError(

@@ -1,92 +1,88 @@
 #include "opencl/error.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cctype>
+
 #include "base/text.hpp"
 
 namespace cruller {
 namespace {
 
-const char* error_name(cl_int status) {
-#define CRULLER_NAME(code) \
-  case code: return #code
-  switch (status) {
-    CRULLER_NAME(CL_SUCCESS);
-    CRULLER_NAME(CL_DEVICE_NOT_FOUND);
-    CRULLER_NAME(CL_DEVICE_NOT_AVAILABLE);
-    CRULLER_NAME(CL_COMPILER_NOT_AVAILABLE);
-    CRULLER_NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE);
-    CRULLER_NAME(CL_OUT_OF_RESOURCES);
-    CRULLER_NAME(CL_OUT_OF_HOST_MEMORY);
-    CRULLER_NAME(CL_PROFILING_INFO_NOT_AVAILABLE);
-    CRULLER_NAME(CL_MEM_COPY_OVERLAP);
-    CRULLER_NAME(CL_IMAGE_FORMAT_MISMATCH);
-    CRULLER_NAME(CL_IMAGE_FORMAT_NOT_SUPPORTED);
-    CRULLER_NAME(CL_BUILD_PROGRAM_FAILURE);
-    CRULLER_NAME(CL_MAP_FAILURE);
-    CRULLER_NAME(CL_MISALIGNED_SUB_BUFFER_OFFSET);
-    CRULLER_NAME(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    CRULLER_NAME(CL_COMPILE_PROGRAM_FAILURE);
-    CRULLER_NAME(CL_LINKER_NOT_AVAILABLE);
-    CRULLER_NAME(CL_LINK_PROGRAM_FAILURE);
-    CRULLER_NAME(CL_DEVICE_PARTITION_FAILED);
-    CRULLER_NAME(CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
-    CRULLER_NAME(CL_INVALID_VALUE);
-    CRULLER_NAME(CL_INVALID_DEVICE_TYPE);
-    CRULLER_NAME(CL_INVALID_PLATFORM);
-    CRULLER_NAME(CL_INVALID_DEVICE);
-    CRULLER_NAME(CL_INVALID_CONTEXT);
-    CRULLER_NAME(CL_INVALID_QUEUE_PROPERTIES);
-    CRULLER_NAME(CL_INVALID_COMMAND_QUEUE);
-    CRULLER_NAME(CL_INVALID_HOST_PTR);
-    CRULLER_NAME(CL_INVALID_MEM_OBJECT);
-    CRULLER_NAME(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
-    CRULLER_NAME(CL_INVALID_IMAGE_SIZE);
-    CRULLER_NAME(CL_INVALID_SAMPLER);
-    CRULLER_NAME(CL_INVALID_BINARY);
-    CRULLER_NAME(CL_INVALID_BUILD_OPTIONS);
-    CRULLER_NAME(CL_INVALID_PROGRAM);
-    CRULLER_NAME(CL_INVALID_PROGRAM_EXECUTABLE);
-    CRULLER_NAME(CL_INVALID_KERNEL_NAME);
-    CRULLER_NAME(CL_INVALID_KERNEL_DEFINITION);
-    CRULLER_NAME(CL_INVALID_KERNEL);
-    CRULLER_NAME(CL_INVALID_ARG_INDEX);
-    CRULLER_NAME(CL_INVALID_ARG_VALUE);
-    CRULLER_NAME(CL_INVALID_ARG_SIZE);
-    CRULLER_NAME(CL_INVALID_KERNEL_ARGS);
-    CRULLER_NAME(CL_INVALID_WORK_DIMENSION);
-    CRULLER_NAME(CL_INVALID_WORK_GROUP_SIZE);
-    CRULLER_NAME(CL_INVALID_WORK_ITEM_SIZE);
-    CRULLER_NAME(CL_INVALID_GLOBAL_OFFSET);
-    CRULLER_NAME(CL_INVALID_EVENT_WAIT_LIST);
-    CRULLER_NAME(CL_INVALID_EVENT);
-    CRULLER_NAME(CL_INVALID_OPERATION);
-    CRULLER_NAME(CL_INVALID_GL_OBJECT);
-    CRULLER_NAME(CL_INVALID_BUFFER_SIZE);
-    CRULLER_NAME(CL_INVALID_MIP_LEVEL);
-    CRULLER_NAME(CL_INVALID_GLOBAL_WORK_SIZE);
-    CRULLER_NAME(CL_INVALID_PROPERTY);
-    CRULLER_NAME(CL_INVALID_IMAGE_DESCRIPTOR);
-    CRULLER_NAME(CL_INVALID_COMPILER_OPTIONS);
-    CRULLER_NAME(CL_INVALID_LINKER_OPTIONS);
-    CRULLER_NAME(CL_INVALID_DEVICE_PARTITION_COUNT);
-    CRULLER_NAME(CL_INVALID_PIPE_SIZE);
-    CRULLER_NAME(CL_INVALID_DEVICE_QUEUE);
-    CRULLER_NAME(CL_INVALID_SPEC_ID);
-    CRULLER_NAME(CL_MAX_SIZE_RESTRICTION_EXCEEDED);
-    CRULLER_NAME(CL_PLATFORM_NOT_FOUND_KHR);
-    default: return "an unknown error";
+std::string_view name_or(cl_int value, std::string_view unknown) {
+  static constexpr std::pair<cl_int, std::string_view> names[] = {
+      {CL_SUCCESS, "CL_SUCCESS"},
+#include "embedded/opencl_names.inc"
+  };
+  const auto* found = std::ranges::find(names, value, [](const auto& each) { return each.first; });
+  return found == std::end(names) ? unknown : found->second;
+}
+
+std::string_view error_name(cl_int status) {
+  constexpr std::string_view unknown = "an unknown error";
+  return status > 0 ? unknown : name_or(status, unknown);
+}
+
+/// The first line of a log that reports an error, from the report on. One that ends in a colon takes the
+/// next.
+std::string first_error(std::string_view log) {
+  const std::vector<std::string> lines = split(lowercase(log), "\r\n");
+  for (const std::string_view mark : {"error:", "error", "fatal", "fail"}) {
+    const auto line = std::ranges::find_if(
+        lines, [&](const std::string& each) { return each.contains(mark) && !each.contains("warning"); });
+    if (line == lines.end()) continue;
+    std::string text = line->substr(mark.ends_with(':') ? line->find(mark) + mark.size() : 0);
+    if (trim(*line).ends_with(':') && line + 1 != lines.end()) text += ' ' + line[1];
+    return text;
   }
-#undef CRULLER_NAME
+  return {};
 }
 
 }  // namespace
 
+std::string constant_name(cl_uint value) {
+  return std::string(name_or(static_cast<cl_int>(value), format("{:#x}", value)));
+}
+
 std::string describe_error(cl_int status) { return format("{} ({})", error_name(status), status); }
+
+std::string gist_of_log(std::string_view log) {
+  std::string unquoted;
+  char quote = 0;
+  char previous = ' ';
+  for (const char letter : first_error(log)) {
+    // An apostrophe within a word opens no quotation.
+    const bool opens =
+        (letter == '\'' || letter == '"') && std::isalpha(static_cast<unsigned char>(previous)) == 0;
+    if (quote != 0 || opens) {
+      quote = quote == 0 ? letter : letter == quote ? '\0' : quote;
+    } else {
+      unquoted += letter;
+    }
+    previous = letter;
+  }
+  // What a compiler adds after a semicolon is a hint, which depends on the types.
+  std::vector<std::string> words = split(unquoted.substr(0, unquoted.find(';')), " \t,");
+  std::erase_if(words, [](const std::string& word) {
+    return word.find_first_of("0123456789/\\_@%<>[]=") != std::string::npos || word.starts_with("(aka") ||
+           std::ranges::none_of(word, [](unsigned char each) { return std::isalpha(each) != 0; });
+  });
+  return join(words, " ");
+}
 
 ClError::ClError(std::string_view call, cl_int status, std::string_view detail)
     : Failure(format("{} gave {}{}{}", call, describe_error(status), detail.empty() ? "" : "\n", detail),
               Cause(FailureKind::api_error)
-                  .add("call", call.substr(0, call.find('(')))
+                  .add("call", call.substr(0, call.find_first_of("( ")))
                   .add("error", error_name(status))),
       status(status) {}
+
+BuildError::BuildError(std::string_view call, cl_int status, std::string_view options, std::string_view log)
+    : ClError(call, status, options.empty() ? std::string(log) : format("options: {}\n{}", options, log)) {
+  cause = Cause(FailureKind::build_error).add("log", gist_of_log(log));
+  constexpr std::array refusals{CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE,
+                                CL_LINK_PROGRAM_FAILURE};
+  if (!std::ranges::contains(refusals, status)) cause.add("error", error_name(status));
+}
 
 }  // namespace cruller

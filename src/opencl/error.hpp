@@ -11,6 +11,13 @@ namespace cruller {
 /// Such as "CL_INVALID_VALUE (-30)".
 std::string describe_error(cl_int status);
 
+/// The name of a query or an enumerant, such as "CL_DEVICE_NAME"; in hex if the headers have none.
+std::string constant_name(cl_uint value);
+
+/// The words of a build log's first error, without what differs from one run or type to the next: paths, line
+/// numbers, quoted names and types, and generated names. Such as "use of undeclared identifier".
+std::string gist_of_log(std::string_view log);
+
 struct ClError : Failure {
   ClError(std::string_view call, cl_int status, std::string_view detail = {});
   cl_int status;
@@ -18,7 +25,7 @@ struct ClError : Failure {
 
 /// A program did not build. The message holds the log.
 struct BuildError : ClError {
-  using ClError::ClError;
+  BuildError(std::string_view call, cl_int status, std::string_view options, std::string_view log);
 };
 
 inline void check(cl_int status, std::string_view call) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -31,20 +32,36 @@ using Memory = Handle<cl_mem>;
 using Sampler = Handle<cl_sampler>;
 using Event = Handle<cl_event>;
 
+using AnyFunction = void (*)();
+
+/// Throws a ClError that names a `clGet...Info` function and the parameter that it was asked for.
+[[noreturn]] void refuse_query(AnyFunction function, cl_uint parameter, cl_int status);
+
+/// Calls such a function. `arguments` end with the parameter.
+template <class Function, class... Arguments>
+void get_info(std::size_t bytes, void* value, std::size_t* needed, Function function,
+              Arguments... arguments) {
+  const cl_int status = function(arguments..., bytes, value, needed);
+  if (status != CL_SUCCESS) {
+    refuse_query(reinterpret_cast<AnyFunction>(function),
+                 static_cast<cl_uint>(std::get<sizeof...(arguments) - 1>(std::tuple(arguments...))), status);
+  }
+}
+
 /// One value, as in `query<size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE)`.
 template <class T, class Function, class... Arguments>
 T query(Function function, Arguments... arguments) {
   T value{};
-  check(function(arguments..., sizeof value, &value, nullptr), "a query");
+  get_info(sizeof value, &value, nullptr, function, arguments...);
   return value;
 }
 
 template <class T, class Function, class... Arguments>
 std::vector<T> query_list(Function function, Arguments... arguments) {
   std::size_t bytes = 0;
-  check(function(arguments..., 0, nullptr, &bytes), "a query");
+  get_info(0, nullptr, &bytes, function, arguments...);
   std::vector<T> values(bytes / sizeof(T));
-  if (!values.empty()) check(function(arguments..., bytes, values.data(), nullptr), "a query");
+  if (!values.empty()) get_info(values.size() * sizeof(T), values.data(), nullptr, function, arguments...);
   return values;
 }
 

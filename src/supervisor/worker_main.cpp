@@ -172,7 +172,7 @@ int worker_main(const Options& options, const KernelPath& kernels) {
     return 2;
   }
   if (options.settings.reproducers) {
-    context->before_build = [](std::string_view source, std::string_view build_options) {
+    context->programs().before_build = [](std::string_view source, std::string_view build_options) {
       send_up(Tag::build, format("{}\n{}", replace_all(std::string(build_options), "\n", " "), source));
     };
   }

@@ -82,7 +82,8 @@ Dispatch run(Trial& trial, const Dispatch& dispatch) {
 
   Dispatch after = dispatch;
   const Call call = trial.plan.call;
-  if (call == Call::write || call == Call::fence) download(context, image.get(), after.image);
+  if (call == Call::write || call == Call::fence)
+    download(context, image.get(), after.image.extent, after.image.bytes.data());
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     Vectors& content = after.buffers[i];
     if (content.is_output) context.read(buffers[i].get(), 0, content.bytes.size(), content.bytes.data());
@@ -94,12 +95,13 @@ void offer(Trial& trial, const Dispatch& dispatch, std::vector<repro::Check> che
   using Kind = repro::Argument::Kind;
 
   const std::size_t items = dispatch.buffers.front().count();
-  repro::Launch launch{.source = trial.kernels.source(dispatch.recipe),
-                       .options = trial.context.full_options(trial.kernels.options(dispatch.recipe)),
-                       .kernel = dispatch.recipe.name(),
-                       .global = {items},
-                       .local = {local_size(trial, items)},
-                       .checks = std::move(checks)};
+  repro::Launch launch{
+      .source = trial.kernels.source(dispatch.recipe),
+      .options = trial.context.programs().options(trial.kernels.options(dispatch.recipe)).text(),
+      .kernel = dispatch.recipe.name(),
+      .global = {items},
+      .local = {local_size(trial, items)},
+      .checks = std::move(checks)};
   launch.arguments.push_back(image_argument(trial, dispatch.image));
   if (trial.plan.takes_sampler()) {
     const Sampling sampling = trial.plan.sampling();

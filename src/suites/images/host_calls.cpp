@@ -129,7 +129,7 @@ class HostCalls {
   /// `argument` is the image's number in the replay. Gives what the image holds.
   HostImage check_content(cl_mem image, const ExpectedImage& expected, std::size_t argument = 0) {
     HostImage got = trial_.random_image(expected.content.shape, expected.content.extent);
-    download(context_, image, got);
+    download(context_, image, got.extent, got.bytes.data());
     if (trial_.settings.reproducers) {
       const std::vector<std::size_t> wrong = expected.wrong_pixels(got);
       if (!wrong.empty()) replay_.offer(stored_checks(argument, expected, wrong.front()));

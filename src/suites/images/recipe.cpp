@@ -170,7 +170,7 @@ void Kernels::prepare(std::span<const Recipe> recipes) {
     try {
       std::string text;
       for (const auto& [name, recipe] : members) text += source(recipe);
-      const Program program = context_.build(text, kind.first);
+      const Program program = context_.programs().build(text, kind.first);
       for (const auto& [name, recipe] : members)
         prepared_.emplace(name, context_.create_kernel(program.get(), name));
     } catch (const Failure&) {
@@ -186,7 +186,8 @@ cl_kernel Kernels::get(const Recipe& recipe) {
   Built& built = entry->second;
   if (is_new) {
     try {
-      built.kernel = context_.create_kernel(context_.build(entry->first, options(recipe)).get(), name);
+      built.kernel =
+          context_.create_kernel(context_.programs().build(entry->first, options(recipe)).get(), name);
     } catch (...) {
       built.error = std::current_exception();
     }

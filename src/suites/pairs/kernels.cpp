@@ -21,7 +21,7 @@ void require_kernel() {
 }
 
 std::string with_language(const std::string& options) {
-  const bool named = context().full_options(options).find("-cl-std=") != std::string::npos;
+  const bool named = context().programs().options(options).language() != 0;
   return named || state().language.empty() ? options : options + ' ' + state().language;
 }
 
@@ -33,21 +33,8 @@ void set_program(Program built) {
 }
 
 Program compile(const std::string& file, const char* options) {
-  Program compiled = context().create_program(context().kernels().source(file));
-  const std::string all = context().full_options(with_language(options != nullptr ? options : ""));
-  const cl_int status =
-      clCompileProgram(compiled.get(), 1, &device, all.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
-  if (status != CL_SUCCESS) throw BuildError("clCompileProgram", status, context().build_log(compiled.get()));
-  return compiled;
-}
-
-Program link(const Program& compiled, const char* options) {
-  cl_program input = compiled.get();
-  cl_int status = CL_SUCCESS;
-  Program linked(clLinkProgram(ctx, 1, &device, options, 1, &input, nullptr, nullptr, &status));
-  if (status != CL_SUCCESS)
-    throw BuildError("clLinkProgram", status, linked ? context().build_log(linked.get()) : "");
-  return linked;
+  return context().programs().compile(context().kernels().source(file),
+                                      with_language(options != nullptr ? options : ""));
 }
 
 }  // namespace
@@ -113,7 +100,7 @@ int cl_kernel_compile(const char* file, const char* /*kernel_name*/, const char*
 
 int cl_kernel_link(const char* file, const char* kernel_name, const char* options) {
   using namespace cruller::pairs;
-  set_program(link(compile(file, nullptr), options));
+  set_program(context().programs().link(compile(file, nullptr).get(), options != nullptr ? options : ""));
   set_kernel(kernel_name);
   return CL_SUCCESS;
 }

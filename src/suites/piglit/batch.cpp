@@ -134,7 +134,7 @@ class Batch {
     const SharedSource shared = share(parts);
     Program program;
     try {
-      program = environment_.context.build(shared.text, parts.front()->options);
+      program = environment_.context.programs().build(shared.text, parts.front()->options);
     } catch (const ClError&) {
       run_shared(group.first(group.size() / 2));
       run_shared(group.subspan(group.size() / 2));

@@ -86,8 +86,8 @@ ProgramText program_text(const std::string& path, const Document& document, cons
 }
 
 Program build(const Context& context, const ProgramText& text) {
-  return text.binary ? context.build_binary(text.content, text.options)
-                     : context.build(text.content, text.options);
+  return text.binary ? context.programs().build_binary(text.content, text.options)
+                     : context.programs().build(text.content, text.options);
 }
 
 void check_build(const Context& context, const ProgramText& text, const Config& config) {

@@ -62,8 +62,8 @@ std::vector<Findings> Examiner::attempt(std::span<const Group> kernels) {
 
   const Context& context = environment_.context;
   announce(environment_.recorder, all);
-  const Program program = context.build(writer_.program(parts),
-                                        options_for(all.front()->trial.subject->overload, context.device()));
+  const Program program = context.programs().build(
+      writer_.program(parts), options_for(all.front()->trial.subject->overload, context.device()));
   std::vector<Findings> findings;
   for (std::size_t index = 0; index < packs.size(); ++index) {
     if (packs.size() > 1) announce(environment_.recorder, kernels[index]);

@@ -15,14 +15,15 @@ repro::Launch launch_of(const Environment& environment, const SourceWriter& writ
   const Layout& layout = pack.layouts[guilty];
   const std::vector<Part> parts = pack.parts();
   const std::size_t items = pack.work_items();
-  return {.source = writer.program({&parts, 1}),
-          .options = context.full_options(options_for(layout.subject->overload, context.device())),
-          .kernel = SourceWriter::kernel_name(0),
-          .global = {items},
-          .local = {std::min(items, group_size(context, nullptr, pack.layouts))},
-          .arguments = {{.type = layout.arguments.front().type, .content = pack.in},
-                        {.type = layout.results.front().type,
-                         .content = std::vector<unsigned char>(pack.extent.out, poison_byte)}}};
+  return {
+      .source = writer.program({&parts, 1}),
+      .options = context.programs().options(options_for(layout.subject->overload, context.device())).text(),
+      .kernel = SourceWriter::kernel_name(0),
+      .global = {items},
+      .local = {std::min(items, group_size(context, nullptr, pack.layouts))},
+      .arguments = {{.type = layout.arguments.front().type, .content = pack.in},
+                    {.type = layout.results.front().type,
+                     .content = std::vector<unsigned char>(pack.extent.out, poison_byte)}}};
 }
 
 void add_check(repro::Launch& launch, const Layout& layout, const Mismatch& mismatch, std::size_t item) {

@@ -19,7 +19,7 @@ class BatchRun {
   explicit BatchRun(const Environment& environment)
       : environment_(environment),
         device_(environment.context.device()),
-        licence_(device_, environment.context.full_options({})),
+        licence_(device_, environment.context.programs().options().text()),
         writer_(environment.context.kernels()),
         limit_(device_) {}
 

@@ -130,7 +130,7 @@ void add_depth(Findings& findings, const Findings& deep) {
 
 std::vector<Kernel> Depth::build(const Context& context, std::span<const std::vector<Part>> parts) const {
   const Program program =
-      context.build(writer.program(parts), options_for(subject.overload, context.device()));
+      context.programs().build(writer.program(parts), options_for(subject.overload, context.device()));
   std::vector<Kernel> kernels;
   for (std::size_t index = 0; index < parts.size(); ++index) {
     kernels.push_back(context.create_kernel(program.get(), SourceWriter::kernel_name(index)));
