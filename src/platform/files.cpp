@@ -42,7 +42,7 @@ Descriptor::~Descriptor() {
   if (value_ >= 0) close(value_);
 }
 
-std::string read_text(const std::string& path, std::size_t limit) {
+std::string read_bytes(const std::string& path, std::size_t limit) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) refuse("read", path);
   std::string text;
@@ -54,6 +54,11 @@ std::string read_text(const std::string& path, std::size_t limit) {
       throw SetupError(format("cannot read {}: it is past the limit of {} MiB", path, limit / mebibyte));
     }
   }
+  return text;
+}
+
+std::string read_text(const std::string& path, std::size_t limit) {
+  std::string text = read_bytes(path, limit);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw SetupError(format("cannot read {}: it is UTF-16; save it as UTF-8", path));
   }

@@ -9,7 +9,9 @@ namespace cruller {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
-/// A file's text without its byte order mark. A file of more than `limit` bytes is refused.
+/// A file's content as it is. A file of more than `limit` bytes is refused.
+std::string read_bytes(const std::string& path, std::size_t limit = 64 * mebibyte);
+/// The same for text, which loses its byte order mark and must not be UTF-16.
 std::string read_text(const std::string& path, std::size_t limit = 64 * mebibyte);
 
 /// Replaces a file in one step, so that no reader ever sees half of it.

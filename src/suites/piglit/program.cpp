@@ -59,7 +59,7 @@ std::string options_for(const Config& config, const Device& device) {
 }
 
 std::string read_program(const std::filesystem::path& file, bool binary) {
-  return binary ? read_text(file) : KernelPath({file.parent_path()}).source(file);
+  return binary ? read_bytes(file) : KernelPath({file.parent_path()}).source(file);
 }
 
 }  // namespace
