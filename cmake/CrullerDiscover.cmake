@@ -21,6 +21,6 @@ function(cruller_discover suite kind runner arguments)
       set(serial ON)
     endif()
     set_tests_properties("${suite}.${group}" PROPERTIES LABELS "${suite};${kind}" RUN_SERIAL ${serial}
-                         SKIP_REGULAR_EXPRESSION "(^|\n)0 passed, 0 failed, [0-9]+ skipped in [^\n]*\n")
+                         SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()

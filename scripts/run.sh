@@ -23,8 +23,10 @@ done
 
 code=0
 "$build/utests/utest_run" --baseline "$root/baselines" "$@" || code=$?
-if $benchmark && ((code <= 1)); then
+if $benchmark && ((code <= 1 || code == 77)); then
   echo
-  "$build/benchmark/benchmark_run" "${device[@]}" benchmark_copy_image_{uchar,ushort,uint}{,_16x4} || code=$?
+  "$build/benchmark/benchmark_run" "${device[@]}" benchmark_copy_image_{uchar,ushort,uint}{,_16x4} || benchmark_code=$?
+  # A device without images has tested the rest all the same.
+  ((${benchmark_code:=0} == 0 || benchmark_code == 77)) || code=$benchmark_code
 fi
 exit "$code"

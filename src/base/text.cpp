@@ -82,6 +82,10 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
   return replaced.append(text, start);
 }
 
+std::string count_of(std::size_t count, std::string_view noun) {
+  return format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
+}
+
 std::string printable(std::string_view bytes) {
   std::string text;
   text.reserve(bytes.size());

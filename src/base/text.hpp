@@ -25,6 +25,8 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 std::vector<std::string_view> lines_of(std::string_view text);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
+/// "1 case", "2 cases".
+std::string count_of(std::size_t count, std::string_view noun);
 
 /// Valid UTF-8 with no control character but tab and newline: any other byte is spelled `\xNN`.
 std::string printable(std::string_view bytes);

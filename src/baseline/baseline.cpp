@@ -1,10 +1,9 @@
 #include "baseline/baseline.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <set>
-#include <unordered_set>
-#include <utility>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -25,11 +24,16 @@ std::size_t comment_start(std::string_view line) {
   return std::min(at, line.size());
 }
 
-/// Takes a line such as "driver: 3.1*".
+/// Takes a line such as "driver: 3.1*", which is the last of the baseline's lines so far.
 bool parse_header_line(std::string_view line, Baseline& baseline) {
   const std::size_t colon = line.find(':');
   if (colon == std::string_view::npos) return false;
   const std::string key = lowercase(trim(line.substr(0, colon)));
+  if (key == "offers") {
+    baseline.capabilities.append_range(split(line.substr(colon + 1)));
+    baseline.capability_lines.push_back(baseline.lines.size() - 1);
+    return true;
+  }
   std::string* value = key == "platform" ? &baseline.platform
                        : key == "device" ? &baseline.device_name
                        : key == "driver" ? &baseline.driver
@@ -40,20 +44,66 @@ bool parse_header_line(std::string_view line, Baseline& baseline) {
   return true;
 }
 
+constexpr std::string_view separators = " \t,";
+
+std::string last_word(std::string_view text) {
+  return lowercase(text.substr(text.find_last_of(separators) + 1));
+}
+
+bool is_listed_status(const std::string& word) {
+  return word == "flaky" || is_failure(status_named(word).value_or(Status::pass));
+}
+
+/// Takes the cause off the end of a line. Names and causes may hold parentheses too.
+std::optional<Cause> take_cause(std::string_view& line) {
+  if (!line.ends_with(')')) return std::nullopt;
+  for (std::size_t open = 0; (open = line.find('(', open + 1)) != std::string_view::npos;) {
+    const std::string_view before = trim(line.substr(0, open));
+    if (!is_listed_status(last_word(before))) continue;
+    const Cause cause = Cause::parse(line.substr(open + 1, line.size() - open - 2));
+    line = before;
+    return cause;
+  }
+  return std::nullopt;
+}
+
 BaselineEntry parse_entry(std::string_view line) {
-  constexpr std::string_view separators = " \t,";
+  const std::optional<Cause> cause = take_cause(line);
   const std::size_t gap = line.find_last_of(separators);
   const std::size_t name_end = line.find_last_not_of(separators, gap);
   if (gap == std::string_view::npos || name_end == std::string_view::npos) {
     throw SetupError(format("'{}' is not a name and a status, such as 'math/sin/* fail'", printable(line)));
   }
-  BaselineEntry entry{std::string(line.substr(0, name_end + 1)), lowercase(line.substr(gap + 1))};
-  const auto status = status_named(entry.status);
-  if (entry.status != "flaky" && !(status && is_failure(*status))) {
-    throw SetupError(format("'{}' is not one of the statuses fail, crash, timeout and flaky",
-                            printable(line.substr(gap + 1))));
+  if (!is_listed_status(last_word(line))) {
+    throw SetupError(
+        format("'{}' is not one of the statuses fail, crash, timeout and flaky, nor a (cause) after one",
+               printable(line.substr(gap + 1))));
   }
-  return entry;
+  return {std::string(line.substr(0, name_end + 1)), {last_word(line), cause}};
+}
+
+void parse_line(std::string_view line, Baseline& baseline) {
+  if (line.size() > line_limit)
+    throw SetupError(format("the line is past the limit of {} bytes", line_limit));
+  if (line.contains('\0') || line.contains('\r'))
+    throw SetupError("the line holds a NUL or a lone carriage return");
+  const std::string_view content = trim(line.substr(0, comment_start(line)));
+  const std::size_t index = baseline.lines.size();
+  baseline.lines.emplace_back(line);
+  if (lowercase(content) == Baseline::benchmarks_heading) {
+    if (!baseline.benchmarks_line) baseline.benchmarks_line = index;
+  } else if (!content.empty() && !parse_header_line(content, baseline)) {
+    BaselineEntry& entry = baseline.entries.emplace_back(parse_entry(content));
+    entry.line = index;
+    entry.comment = line.substr(comment_start(line));
+  }
+}
+
+/// FNV-1a, which is the same on every machine.
+std::uint64_t hash_of(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  return hash;
 }
 
 bool glob_fits(const std::string& glob, const std::string& value) {
@@ -67,46 +117,30 @@ bool BaselineEntry::matches(const std::string& name) const {
   return pattern == name || (is_glob(pattern) && matches_glob(pattern, name));
 }
 
+std::string Listing::text() const { return cause ? format("{} ({})", status, cause->text()) : status; }
+
+std::optional<Listing> listing_for(const Result& result) {
+  if (!result.flaky && !is_failure(result.status)) return std::nullopt;
+  return Listing{result.flaky ? "flaky" : std::string(name_of(result.status)), result.cause};
+}
+
 Baseline Baseline::parse(std::string_view text, const std::string& path) {
   Baseline baseline{.path = path};
-  std::vector<std::string> loose;  // Comments and blank lines that wait for the entry below them.
-  const auto end_header = [&] {
-    baseline.header.insert(baseline.header.end(), loose.begin(), loose.end());
-    loose.clear();
-  };
   std::size_t number = 0;
-  for (std::string_view line : lines_of(text)) {
+  for (const std::string_view line : lines_of(text)) {
     ++number;
-    line = trim(line);
-    const std::string_view content = trim(line.substr(0, comment_start(line)));
     try {
-      if (line.size() > line_limit)
-        throw SetupError(format("the line is past the limit of {} bytes", line_limit));
-      if (line.find_first_of(std::string_view("\0\r", 2)) != std::string_view::npos) {
-        throw SetupError("the line holds a NUL or a lone carriage return");
-      }
-      if (content.empty()) {
-        loose.emplace_back(line);
-        if (line.empty() && baseline.entries.empty() && baseline.header.empty()) end_header();
-      } else if (parse_header_line(content, baseline)) {
-        if (baseline.entries.empty()) end_header();
-        baseline.header.emplace_back(line);
-      } else {
-        BaselineEntry& entry = baseline.entries.emplace_back(parse_entry(content));
-        entry.comment = line.substr(comment_start(line));
-        entry.above = std::exchange(loose, {});
-      }
+      parse_line(trim(line), baseline);
     } catch (const SetupError& error) {
       throw SetupError(format("{}:{}: {}", path, number, error.what()));
     }
   }
-  baseline.footer = loose;
   return baseline;
 }
 
 Baseline Baseline::load(const std::string& path) { return parse(read_text(path, baseline_limit), path); }
 
-std::optional<Baseline> Baseline::find(const std::string& folder, const DeviceIdentity& device) {
+std::vector<std::string> Baseline::files_in(const std::string& folder) {
   std::set<std::string> files;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     const std::string extension = lowercase(file.path().extension().string());
@@ -114,8 +148,12 @@ std::optional<Baseline> Baseline::find(const std::string& folder, const DeviceId
                        extension == ".draft" || extension == ".json";
     if (file.is_regular_file() && !other) files.insert(file.path());
   }
+  return {files.begin(), files.end()};
+}
+
+std::optional<Baseline> Baseline::find(const std::string& folder, const DeviceIdentity& device) {
   std::optional<Baseline> found;
-  for (const std::string& file : files) {
+  for (const std::string& file : files_in(folder)) {
     Baseline baseline = load(file);
     const bool names_driver = !(baseline.platform + baseline.device_name + baseline.driver).empty();
     if (!names_driver || !baseline.fits(device)) continue;
@@ -131,90 +169,11 @@ bool Baseline::fits(const DeviceIdentity& device) const {
          glob_fits(driver, device.driver);
 }
 
-std::string Baseline::text() const {
-  std::vector<std::string> lines = header;
-  for (const BaselineEntry& entry : entries) {
-    lines.insert(lines.end(), entry.above.begin(), entry.above.end());
-    lines.push_back(
-        format("{} {}{}{}", entry.pattern, entry.status, entry.comment.empty() ? "" : "  ", entry.comment));
-  }
-  lines.insert(lines.end(), footer.begin(), footer.end());
-  lines.erase(
-      std::unique(lines.begin(), lines.end(), [](auto& a, auto& b) { return a.empty() && b.empty(); }),
-      lines.end());
-  return std::string(trim(join(lines, "\n"))) + '\n';
-}
-
-Expectations::Expectations(const Baseline& baseline) {
-  std::set<std::size_t> lengths;
-  for (const BaselineEntry& entry : baseline.entries) {
-    lengths.insert(by_prefix_.emplace(literal_prefix(entry.pattern), &entry)->first.size());
-  }
-  prefix_lengths_.assign(lengths.begin(), lengths.end());
-}
-
-std::vector<const BaselineEntry*> Expectations::entries_for(const std::string& name) const {
-  std::vector<const BaselineEntry*> entries;
-  for (const std::size_t length : prefix_lengths_) {
-    if (length > name.size()) break;
-    const auto [first, last] = by_prefix_.equal_range(std::string_view(name).substr(0, length));
-    for (auto each = first; each != last; ++each) {
-      if (each->second->matches(name)) entries.push_back(each->second);
-    }
-  }
-  return entries;
-}
-
-bool Expectations::lists(const std::string& name, Status status) const {
-  return std::ranges::any_of(entries_for(name),
-                             [&](auto* entry) { return entry->status == name_of(status); });
-}
-
-void Expectations::judge(Result& result) const {
-  std::set<std::string> listed;
-  for (const BaselineEntry* entry : entries_for(result.name)) listed.insert(entry->status);
-  // A flaky case may show any failure, or none.
-  if (listed.contains("flaky")) listed = {"flaky"};
-  const std::string status = baseline_status(result);
-  result.listed_as = join({listed.begin(), listed.end()}, " or ");
-  result.known = !status.empty() && (listed.contains(status) || listed.contains("flaky"));
-}
-
-void Expectations::judge(Incident& incident) const {
-  incident.known = std::any_of(incident.during.begin(), incident.during.end(), [&](const std::string& name) {
-    Result result{.name = name, .flaky = true};
-    judge(result);
-    return result.known;
-  });
-}
-
-void Expectations::judge(Run& run) const {
-  for (Result& result : run.results) judge(result);
-  for (Incident& incident : run.incidents) judge(incident);
-}
-
-std::string baseline_status(const Result& result) {
-  return result.flaky ? "flaky" : is_failure(result.status) ? std::string(name_of(result.status)) : "";
-}
-
-std::vector<const BaselineEntry*> stale_entries(const Baseline& baseline,
-                                                const std::vector<std::string>& catalog) {
-  const Expectations expectations(baseline);
-  std::unordered_set<const BaselineEntry*> used;
-  for (const std::string& name : catalog) {
-    for (const BaselineEntry* entry : expectations.entries_for(name)) used.insert(entry);
-  }
-  // One file may serve the tests, the benchmarks and piglit's files, of which a run knows only its own.
-  const auto realm = [](std::string_view name) {
-    return name.starts_with("piglit") ? 2 : name.starts_with("benchmark") ? 1 : 0;
-  };
-  std::vector<const BaselineEntry*> stale;
-  for (const BaselineEntry& entry : baseline.entries) {
-    const bool ours =
-        !catalog.empty() && realm(entry.pattern) == realm(catalog.front()) && realm(entry.pattern) != 2;
-    if (ours && !used.contains(&entry)) stale.push_back(&entry);
-  }
-  return stale;
+std::string Baseline::digest() const {
+  std::uint64_t sum = 0;
+  for (const BaselineEntry& entry : entries) sum += hash_of(entry.pattern + ' ' + entry.listing.text());
+  for (const std::string& capability : capabilities) sum += hash_of(capability);
+  return format("{:016x}", sum);
 }
 
 }  // namespace cruller

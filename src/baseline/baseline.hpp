@@ -1,67 +1,64 @@
-// A text file of known failures. docs/baselines.md gives the format.
+// A text file of known failures, whose format docs/baselines.md gives. `Baseline` reads it, `Expectations`
+// judges results by it, and `updated_baseline` makes it agree with a run.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "model/run.hpp"
 
 namespace cruller {
 
+/// How a baseline says that a case fails.
+struct Listing {
+  std::string status;          ///< "fail", "crash", "timeout" or "flaky".
+  std::optional<Cause> cause;  ///< With none, any cause is expected.
+
+  bool operator==(const Listing&) const = default;
+  /// As it stands after the pattern.
+  std::string text() const;
+};
+
+/// What a baseline should say of a result; nothing for a pass or a skip.
+std::optional<Listing> listing_for(const Result& result);
+
 struct BaselineEntry {
   std::string pattern;
-  std::string status;              ///< "fail", "crash", "timeout" or "flaky".
-  std::string comment;             ///< At the end of its line, from the `#` on.
-  std::vector<std::string> above;  ///< The comment lines and blank lines before it.
+  Listing listing;
+  std::size_t line = 0;  ///< Its index in `Baseline::lines`.
+  std::string comment;   ///< At the end of its line, from the `#` on.
 
   bool matches(const std::string& name) const;
 };
 
 struct Baseline {
+  /// The line that ends the tests' part of a file.
+  static constexpr std::string_view benchmarks_heading = "[benchmarks]";
+
   /// Throws a SetupError that gives `path`, the line and the cause.
   static Baseline parse(std::string_view text, const std::string& path);
   static Baseline load(const std::string& path);
-  /// The one file in a folder whose header fits a device, if there is one.
+  /// The files of a folder that are taken for baselines.
+  static std::vector<std::string> files_in(const std::string& folder);
+  /// The one of those whose header fits a device, if there is one.
   static std::optional<Baseline> find(const std::string& folder, const DeviceIdentity& device);
 
   bool fits(const DeviceIdentity& device) const;
-  std::string text() const;
+  /// Equal for two files that differ only in comments, spacing and the order of their lines.
+  std::string digest() const;
 
   std::string path;
-  std::vector<std::string> header;  ///< The lines before the entries, as written.
+  std::vector<std::string> lines;
   /// Globs, from the header. An empty one fits anything.
   std::string platform;
   std::string device_name;
   std::string driver;
+  std::vector<std::string> capabilities;
+  std::vector<std::size_t> capability_lines;
+  std::optional<std::size_t> benchmarks_line;
   std::vector<BaselineEntry> entries;
-  std::vector<std::string> footer;
 };
-
-/// Looks names up in a baseline, which must outlive it.
-class Expectations {
- public:
-  explicit Expectations(const Baseline& baseline);
-
-  std::vector<const BaselineEntry*> entries_for(const std::string& name) const;
-  bool lists(const std::string& name, Status status) const;
-  /// Sets `listed_as` and `known`.
-  void judge(Result& result) const;
-  void judge(Incident& incident) const;
-  void judge(Run& run) const;
-
- private:
-  std::unordered_multimap<std::string_view, const BaselineEntry*> by_prefix_;  ///< All before any wildcard.
-  std::vector<std::size_t> prefix_lengths_;
-};
-
-/// What a baseline should say of a result; empty for a pass or a skip.
-std::string baseline_status(const Result& result);
-
-/// The entries that match none of the names of all existing cases.
-std::vector<const BaselineEntry*> stale_entries(const Baseline& baseline,
-                                                const std::vector<std::string>& catalog);
 
 }  // namespace cruller

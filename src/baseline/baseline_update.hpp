@@ -10,8 +10,8 @@ namespace cruller {
 /// A baseline with no entry, whose header fits a device's driver.
 Baseline empty_baseline(const DeviceIdentity& device);
 
-/// Makes a baseline agree with a run, and keeps what it says of every case that did not run. `catalog`
-/// names all existing cases: a glob is written only where it takes in no case that might pass.
-Baseline updated_baseline(Baseline old, const Run& run, const std::vector<std::string>& catalog);
+/// The text of a baseline that agrees with a run, and keeps what it said of every case that did not run.
+/// `catalog` names all existing cases: a glob is written only where it takes in no case that might pass.
+std::string updated_baseline(const Baseline& old, const Run& run, const std::vector<std::string>& catalog);
 
 }  // namespace cruller

@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "baseline/expectations.hpp"
 #include "cli/catalog.hpp"
 #include "model/json.hpp"
 #include "report/summary.hpp"
@@ -17,7 +18,7 @@ namespace cruller {
 std::optional<Run> load_earlier_run(const Options& options) {
   if (options.compare.empty()) return std::nullopt;
   Run earlier = load_run(options.compare);
-  const std::vector<Case> selected = select_cases(catalog_for(options), options.selection);
+  const std::vector<Case> selected = select_cases(catalog_for(options.settings), options.selection);
   const auto is_selected = [&](const Result& result) {
     return result.measurement && std::any_of(selected.begin(), selected.end(),
                                              [&](const Case& each) { return each.name == result.name; });
@@ -43,10 +44,13 @@ void compare_with(const Run& earlier, LiveRun& live, const Options& options) {
       cases.push_back(*std::find_if(live.catalog.begin(), live.catalog.end(),
                                     [&](const Case& each) { return each.name == name; }));
     }
-    return run_afresh(cases, options);
+    Rerun again = run_afresh(cases, options.settings);
+    run.incidents.append_range(again.incidents);
+    return again.results;
   };
   const Stopwatch stopwatch;
   live.go_on([&] { timing::compare(earlier, run.results, rerun); });
+  Expectations(live.baseline).judge(run);
   run.seconds += stopwatch.seconds();
 }
 

@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "cli/options.hpp"
+#include "model/suite.hpp"
 
 namespace cruller {
 
-/// The suites that a runner runs under these options. The supervisor and its workers each call it once,
+/// The suites that a runner runs under these settings. The supervisor and its workers each call it once,
 /// so that a suite has the same index in all of them.
-std::vector<Suite*> suites_for(const Options& options);
+std::vector<Suite*> suites_for(const Settings& settings);
 
 /// Every case of those suites.
-inline std::vector<Case> catalog_for(const Options& options) { return list_cases(suites_for(options)); }
+inline std::vector<Case> catalog_for(const Settings& settings) { return list_cases(suites_for(settings)); }
 
 }  // namespace cruller

@@ -6,15 +6,20 @@
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "cli/arguments.hpp"
 #include "cli/catalog.hpp"
 #include "cli/reports.hpp"
+#include "embedded/version.hpp"
+#include "model/json.hpp"
 #include "platform/interrupt.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
-#include "supervisor/lane.hpp"
-#include "supervisor/listed_trouble.hpp"
+#include "supervisor/flakes.hpp"
+#include "supervisor/known_crashes.hpp"
 #include "supervisor/run_record.hpp"
 #include "supervisor/supervisor.hpp"
+#include "supervisor/worker_process.hpp"
+#include "supervisor/worker_slot.hpp"
 
 namespace cruller {
 namespace {
@@ -24,16 +29,22 @@ void adopt_stored_options(Options& options, const Run& stored) {
   std::vector<std::string> arguments{options.arguments.front(), "--json", options.resume,
                                      format("--shard={}/{}", stored.shard.index, stored.shard.count)};
   arguments.insert(arguments.end(), stored.settings.begin(), stored.settings.end());
-  if (selection_arguments(options).empty())
+  if (selection_arguments(options.selection).empty())
     arguments.insert(arguments.end(), stored.selection.begin(), stored.selection.end());
   if (!stored.baseline.empty()) arguments.insert(arguments.end(), {"--baseline", stored.baseline});
+  if (stored.strict) arguments.emplace_back("--strict-baseline");
   arguments.insert(arguments.end(), options.arguments.begin() + 1, options.arguments.end());
-  options = parse_options(arguments, options.kind).value();
+  options = parse_options(arguments, options.settings.kind).value();
+  if (!options.refusal.empty()) throw SetupError(options.refusal);
+  check_reports(options);
+  if (stored.cut_short && !stored.version.empty() && stored.version != CRULLER_VERSION)
+    throw SetupError(
+        format("{} is of Cruller {}, whose verdicts may differ from these", options.resume, stored.version));
 
-  if (selection_arguments(options) != stored.selection || options.shard.index != stored.shard.index ||
-      options.shard.count != stored.shard.count ||
-      decisive_settings(settings_arguments(options)) != decisive_settings(stored.settings) ||
-      stored.benchmarks != (options.kind == Kind::benchmark)) {
+  if (selection_arguments(options.selection) != stored.selection ||
+      options.shard.index != stored.shard.index || options.shard.count != stored.shard.count ||
+      decisive_settings(settings_arguments(options.settings)) != decisive_settings(stored.settings) ||
+      stored.benchmarks != (options.settings.kind == Kind::benchmark)) {
     throw SetupError(format(
         "{} is of a run with other cases or settings; --resume needs none of them repeated", options.resume));
   }
@@ -41,53 +52,33 @@ void adopt_stored_options(Options& options, const Run& stored) {
 
 /// Runs one at a time what was under way when the run was cut short, so that a case which brings the
 /// machine down is found the second time, and not run a third.
-void settle_suspects(const UnderWay& under_way, RunRecord& record, const Options& options) {
+void settle_suspects(const UnderWay& under_way, RunRecord& record, const Settings& settings) {
   const std::unordered_set<std::string_view> names(under_way.names.begin(), under_way.names.end());
   Batch suspects;
   Batch survivors;
   for (const Case& each : record.cases()) {
     const Result* result = record.result_of(each.name);
-    if (result != nullptr && result->status <= Status::fail && !result->held_back && !result->exit_checked)
-      survivors.push_back(each);
+    if (result != nullptr && result->status <= Status::fail && !result->held_back) survivors.push_back(each);
     if (result == nullptr && names.contains(each.name)) suspects.push_back(each);
   }
   if (under_way.suspected && under_way.names.size() == 1 && suspects.size() == 1) {
     record.finished(
         {.name = suspects.front().name,
          .status = Status::crash,
-         .message = "the whole run was cut short twice while this case ran, the second time alone"});
+         .message = "the whole run was cut short twice while this case ran, the second time alone",
+         .cause = Cause(FailureKind::crash).add("ending", "the whole run")});
     suspects.clear();
   }
   record.set_suspected(true);
-  Crew crew{options, record};
-  Lane lane(crew, 0);
-  for (const Batch& batch : make_batches(suspects, options.settings)) {
-    for (Batch& part : split_evenly(batch, suspect_parts)) lane.run(std::move(part));
+  Supervision supervision = supervision_for(settings, record);
+  WorkerSlot slot(supervision, 0);
+  for (const Batch& batch : make_batches(suspects, settings)) {
+    for (Batch& part : split_evenly(batch, suspect_parts)) slot.run(std::move(part));
   }
   // With no suspect left, it was this very step that was cut short.
-  if (!under_way.suspected || !suspects.empty()) lane.owe_exit(survivors);
-  lane.close();
+  if (!under_way.suspected || !suspects.empty()) slot.check_exit_later(survivors);
+  slot.close();
   record.set_suspected(false);
-}
-
-/// Marks an unexpected failure that a second run does not repeat. A crash, and a failure that needs its
-/// neighbours, have been run again already.
-void find_flakes(RunRecord& record, const Options& options) {
-  // Such a case checks billions of inputs.
-  if (options.settings.exhaustive) return;
-  std::vector<Case> failed;
-  for (const Case& each : record.cases()) {
-    const Result& result = *record.result_of(each.name);
-    if (verdict_of(result) == Verdict::failure && result.status == Status::fail && result.fails_with.empty())
-      failed.push_back(each);
-  }
-  for (const Result& second : run_afresh(failed, options)) {
-    if (is_failure(second.status)) continue;
-    Result first = *record.result_of(second.name);
-    first.flaky = true;
-    first.message += "\nIt did not fail when it was run again.";
-    record.finished(std::move(first));
-  }
 }
 
 Run describe_run(Run run, const Options& options, const DeviceIdentity& device, std::size_t selected) {
@@ -95,12 +86,14 @@ Run describe_run(Run run, const Options& options, const DeviceIdentity& device, 
     throw SetupError(format("{} was run on {}, not on {}", options.resume, describe_device(run.device),
                             describe_device(device)));
   }
+  if (run.version.empty()) run.version = CRULLER_VERSION;
+  run.strict = options.strict_baseline;
   run.seed = options.settings.seed;
   run.device = device;
-  run.benchmarks = options.kind == Kind::benchmark;
+  run.benchmarks = options.settings.kind == Kind::benchmark;
   run.program = options.arguments.front();
-  run.selection = selection_arguments(options);
-  run.settings = settings_arguments(options);
+  run.selection = selection_arguments(options.selection);
+  run.settings = settings_arguments(options.settings);
   run.shard = options.shard;
   run.selected = selected;
   return run;
@@ -113,6 +106,9 @@ void LiveRun::go_on(const std::function<void()>& step) {
     if (!run.cut_short) step();
   } catch (const Interrupted&) {
     run.cut_short = true;
+  } catch (const DeviceWedged& wedged) {
+    run.cut_short = true;
+    run.stopped_because = wedged.what();
   } catch (const std::exception&) {
     run.cut_short = true;
     error = std::current_exception();
@@ -130,34 +126,37 @@ LiveRun run_live(Options& options) {
   }
   const bool resumes = stored.cut_short;
   // The driver loads while the cases are listed.
-  auto first_worker = std::make_unique<Worker>(options);
-  LiveRun live{.catalog = catalog_for(options)};
+  const Settings& settings = options.settings;
+  auto first_process = std::make_unique<WorkerProcess>(settings);
+  LiveRun live{.catalog = catalog_for(settings)};
   const std::vector<Case> selected = select_cases(live.catalog, options.selection);
   std::vector<Batch> batches = batches_of_shard(make_batches(selected, options.settings), options.shard);
   std::vector<Case> cases;
   for (const Batch& batch : batches) cases.insert(cases.end(), batch.begin(), batch.end());
 
   Run start =
-      describe_run(std::move(stored), options, device_from_json(first_worker->greeting()), selected.size());
+      describe_run(std::move(stored), options, first_process->greeting().device.value(), selected.size());
   print(format("{} on {}, seed {}\n", count_of(cases.size(), start.benchmarks ? "benchmark" : "case"),
                describe_device(start.device), start.seed));
-  const Baseline baseline = choose_baseline(options, start, live.catalog);
-  const Expectations expectations(baseline);
-  RunRecord record(std::move(start), under_way, std::move(cases), expectations, options);
+  live.baseline = choose_baseline(options, start, live.catalog);
+  const Expectations expectations(live.baseline);
+  RunRecord record(std::move(start), under_way, std::move(cases), expectations, options.json,
+                   options.verbose);
 
   live.go_on([&] {
-    hold_back_hangs(expectations, record, options);
-    if (resumes) settle_suspects(under_way, record, options);
-    confirm_listed_trouble(expectations, record, options, first_worker);
+    std::unique_ptr<Worker> first_worker = std::move(first_process);
+    hold_back_hangs(expectations, record, options.selection);
+    if (resumes) settle_suspects(under_way, record, settings);
+    confirm_known_crashes(expectations, record, settings, first_worker);
     for (Batch& batch : batches)
       std::erase_if(batch, [&](const Case& each) { return record.result_of(each.name) != nullptr; });
     std::erase_if(batches, [](const Batch& batch) { return batch.empty(); });
-    supervise(std::move(batches), options, record, std::move(first_worker));
-    find_flakes(record, options);
+    supervise(std::move(batches), settings, record, std::move(first_worker));
+    find_flakes(record, settings);
   });
-  const bool stopped = live.run.cut_short;
-  live.run = record.take();
-  live.run.cut_short = live.run.cut_short || stopped;
+  const Run ending = std::exchange(live.run, record.take());
+  live.run.cut_short = live.run.cut_short || ending.cut_short;
+  live.run.stopped_because = ending.stopped_because;
   live.run.seconds += stopwatch.seconds();
   return live;
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "baseline/baseline.hpp"
 #include "cli/options.hpp"
 
 namespace cruller {
@@ -15,7 +16,8 @@ struct LiveRun {
 
   Run run;
   std::vector<Case> catalog;
-  std::exception_ptr error;  ///< What cut the run short, if it was no signal.
+  Baseline baseline;
+  std::exception_ptr error;  ///< What cut the run short, if it was no signal and no wedged device.
 };
 
 /// Runs the selected cases, or with `--resume` those that are left. That option also completes `options`

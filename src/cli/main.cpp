@@ -5,8 +5,8 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "baseline/expectations.hpp"
 #include "cli/benchmark_compare.hpp"
-#include "cli/benchmark_threads.hpp"
 #include "cli/catalog.hpp"
 #include "cli/live_run.hpp"
 #include "cli/merge.hpp"
@@ -17,16 +17,16 @@
 #include "report/comparison.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
-#include "supervisor/worker.hpp"
 #include "supervisor/worker_main.hpp"
+#include "supervisor/worker_process.hpp"
 
 namespace cruller {
 namespace {
 
-enum ExitCode { all_well = 0, failed = 1, not_made = 2, signal_base = 128 };
+enum ExitCode { all_well = 0, failed = 1, not_made = 2, nothing_tested = 77, signal_base = 128 };
 
 int list_names(const Options& options) {
-  std::vector<Case> cases = select_cases(catalog_for(options), options.selection);
+  std::vector<Case> cases = select_cases(catalog_for(options.settings), options.selection);
   std::string text;
   const auto add = [&text](const Batch& batch) {
     for (const Case& each : batch) text.append(each.name) += '\n';
@@ -47,24 +47,25 @@ int conclude(const Run& run, const Options& options, std::span<const Case> catal
   write_reports(run, options, catalog);
   if (interrupting_signal() != 0) return signal_base + interrupting_signal();
   if (std::ferror(stdout) != 0) throw SetupError("cannot write to standard output");
-  const bool outdated = Tally(run.results)[Verdict::unexpected_pass] > 0 || !run.stale_lines.empty();
-  return succeeded(run) && !(options.strict_baseline && outdated) ? all_well : failed;
+  switch (verdict_of(run)) {
+    case RunVerdict::passed: return all_well;
+    case RunVerdict::nothing_tested: return nothing_tested;
+    case RunVerdict::failed: break;
+  }
+  return failed;
 }
 
 int merge_files(const Options& options) {
-  if (!options.compare.empty())
-    throw SetupError("--compare may rerun benchmarks, so give it to each shard, not to --merge");
-  Run run = merge_shards(options.merge);
+  Run run = merge_shards(options);
   print(format("{} on {}, seed {}\n", count_of(run.results.size(), "result"), describe_device(run.device),
                run.seed));
-  const std::vector<Case> catalog = catalog_for(options);
+  const std::vector<Case> catalog = catalog_for(options.settings);
   if (!options.baseline.empty()) Expectations(choose_baseline(options, run, catalog)).judge(run);
   return conclude(run, options, catalog);
 }
 
 int run_cases(Options options) {
   const std::optional<Run> earlier = load_earlier_run(options);
-  pin_driver_threads(options);
   LiveRun live = run_live(options);
   if (earlier) compare_with(*earlier, live, options);
   if (!options.repro.empty()) live.go_on([&] { write_reproducers(live.run, live.catalog, options); });
@@ -86,13 +87,16 @@ int compare_files(const Options& options) {
   return changes.worse ? failed : all_well;
 }
 
-int dispatch(const Options& options, const KernelPath& kernels) {
-  if (options.worker) return worker_main(options, kernels);
+int dispatch(const Options& options) {
+  const bool writes_reports =
+      !options.list && !options.settings.list_devices && options.diff.empty() && options.table.empty();
+  if (writes_reports) remove_earlier_reports(options);
+  if (!options.refusal.empty()) throw SetupError(options.refusal);
   if (options.list) return list_names(options);
   if (!options.diff.empty() || !options.table.empty()) return compare_files(options);
   catch_interrupts();
-  if (options.list_devices) {
-    print(printable(Worker(options).greeting()));
+  if (options.settings.list_devices) {
+    print(printable(WorkerProcess(options.settings).greeting().text));
     return all_well;
   }
   check_reports(options);
@@ -103,9 +107,10 @@ int dispatch(const Options& options, const KernelPath& kernels) {
 
 int run_main(int argc, char** argv, Kind kind, std::initializer_list<const char*> kernel_folders) {
   try {
+    if (argc == 2 && std::string_view(argv[1]) == "--worker")
+      return worker_main(argv[0], KernelPath({kernel_folders.begin(), kernel_folders.end()}), suites_for);
     const std::optional<Options> options = parse_options({argv, argv + argc}, kind);
-    return options ? dispatch(*options, KernelPath({kernel_folders.begin(), kernel_folders.end()}))
-                   : all_well;
+    return options ? dispatch(*options) : all_well;
   } catch (const Interrupted&) {
     return signal_base + interrupting_signal();
   } catch (const std::exception& error) {

@@ -6,31 +6,37 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "cli/options.hpp"
+#include "cli/arguments.hpp"
 #include "model/json.hpp"
 #include "report/summary.hpp"
 
 namespace cruller {
 namespace {
 
+using Identity = std::vector<std::pair<const char*, std::string>>;
+
 /// What the shards of one run have in common, by name.
-std::vector<std::pair<const char*, std::string>> identity_of(const Run& run) {
-  return {{"device or driver", describe_device(run.device)},
+Identity identity_of(const Run& run, const Options& options) {
+  // A file of release 0.1 has only the baseline's path.
+  const std::string baseline =
+      run.baseline_digest.empty() ? run.baseline : "one with the digest " + run.baseline_digest;
+  return {{"release of Cruller", run.version},
+          {"device or driver", describe_device(run.device)},
+          {"set of capabilities", join(run.device.capabilities, " ")},
           {"seed", std::to_string(run.seed)},
           {"settings", join(decisive_settings(run.settings), " ")},
           {"selection", join(run.selection, " ")},
+          {"baseline", options.baseline.empty() ? baseline : ""},
           {"number of shards", std::to_string(run.shard.count)},
           {"number of selected cases", std::to_string(run.selected)}};
 }
 
-void check_alike(const Run& first, const std::string& first_file, const Run& other,
-                 const std::string& other_file) {
-  const auto ours = identity_of(first);
-  const auto theirs = identity_of(other);
-  const auto [our, their] = std::mismatch(ours.begin(), ours.end(), theirs.begin());
+void check_alike(const Identity& ours, const std::string& our_file, const Identity& theirs,
+                 const std::string& their_file) {
+  const auto [our, their] = std::ranges::mismatch(ours, theirs);
   if (our == ours.end()) return;
   throw SetupError(format("cannot merge a different {}: '{}' in {}, '{}' in {}", our->first, our->second,
-                          first_file, their->second, other_file));
+                          our_file, their->second, their_file));
 }
 
 void check_all_there(const std::map<std::uint64_t, std::string>& shards, std::uint64_t count) {
@@ -41,30 +47,15 @@ void check_all_there(const std::map<std::uint64_t, std::string>& shards, std::ui
   }
 }
 
-/// A result is large, so each is moved once.
-void sort_by_name(std::vector<Result>& results) {
-  std::vector<std::pair<std::string_view, std::size_t>> order;
-  order.reserve(results.size());
-  for (const Result& result : results) order.emplace_back(result.name, order.size());
-  std::ranges::sort(order);
-  for (std::size_t start = 0; start < order.size(); ++start) {
-    Result first = std::move(results[start]);
-    std::size_t at = start;
-    for (; order[at].second != start; at = std::exchange(order[at].second, at))
-      results[at] = std::move(results[order[at].second]);
-    order[at].second = at;
-    results[at] = std::move(first);
-  }
-}
-
 }  // namespace
 
-Run merge_shards(const std::vector<std::string>& files) {
+Run merge_shards(const Options& options) {
   Run whole;
   std::map<std::uint64_t, std::string> shards;
-  for (const std::string& file : files) {
+  for (const std::string& file : options.merge) {
     Run part = load_run(file);
-    if (!shards.empty()) check_alike(whole, files.front(), part, file);
+    if (!shards.empty())
+      check_alike(identity_of(whole, options), options.merge.front(), identity_of(part, options), file);
     if (const auto [other, is_new] = shards.emplace(part.shard.index, file); !is_new) {
       throw SetupError(format("cannot merge: shard {}/{} is there twice, in {} and {}", part.shard.index,
                               part.shard.count, other->second, file));
@@ -74,14 +65,18 @@ Run merge_shards(const std::vector<std::string>& files) {
       continue;
     }
     whole.cut_short = whole.cut_short || part.cut_short;
+    whole.strict = whole.strict || part.strict;
+    if (whole.stopped_because.empty()) whole.stopped_because = part.stopped_because;
+    whole.not_run.append_range(part.not_run);
     whole.seconds += part.seconds;
     std::move(part.incidents.begin(), part.incidents.end(), std::back_inserter(whole.incidents));
     std::move(part.results.begin(), part.results.end(), std::back_inserter(whole.results));
   }
   check_all_there(shards, whole.shard.count);
   whole.shard = {};
+  whole.strict = whole.strict || options.strict_baseline;
 
-  sort_by_name(whole.results);
+  std::ranges::sort(whole.results, {}, &Result::name);
   const auto twice = std::adjacent_find(whole.results.begin(), whole.results.end(),
                                         [](const Result& a, const Result& b) { return a.name == b.name; });
   if (twice != whole.results.end())

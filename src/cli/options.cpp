@@ -1,14 +1,14 @@
 #include "cli/options.hpp"
 
-#include <sched.h>
-
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <filesystem>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "cli/arguments.hpp"
 #include "embedded/version.hpp"
+#include "platform/system.hpp"
 
 namespace cruller {
 namespace {
@@ -36,11 +36,6 @@ std::pair<std::string, std::string> two_parts(std::string_view option, const std
   return {text.substr(0, at), text.substr(at + 1)};
 }
 
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
-}
-
 class OptionTable {
  public:
   OptionTable(CLI::App& app, Options& options) : app_(app), options_(options) {
@@ -51,13 +46,10 @@ class OptionTable {
     add_reports();
     add_baselines();
     add_stored_results();
-    group("");
-    app_.add_flag("--worker", options_.worker);
-    app_.add_flag("--offer-reproducers", options_.settings.reproducers);
   }
 
  private:
-  bool tests() const { return options_.kind == Kind::test; }
+  bool tests() const { return options_.settings.kind == Kind::test; }
   void group(const char* name) { app_.option_defaults()->group(name); }
 
   CLI::Option* text(const char* name, const char* placeholder, std::string& value, const char* help) {
@@ -68,7 +60,14 @@ class OptionTable {
   }
   CLI::Option* parsed(const char* name, const char* placeholder, const char* help,
                       const std::function<void(const std::string&)>& take) {
-    return app_.add_option_function<std::string>(name, take, help)->type_name(placeholder);
+    const auto take_or_refuse = [take, &refusal = options_.refusal](const std::string& given) {
+      try {
+        take(given);
+      } catch (const SetupError& error) {
+        if (refusal.empty()) refusal = error.what();
+      }
+    };
+    return app_.add_option_function<std::string>(name, take_or_refuse, help)->type_name(placeholder);
   }
   CLI::Option* texts(const char* name, const char* placeholder, std::vector<std::string>& values,
                      const char* help) {
@@ -106,11 +105,12 @@ class OptionTable {
     texts("-c,--casename", "FILTER", options_.selection.filters, "The same as a FILTER");
     texts("--exclude", "FILTER", options_.selection.excluded, "Leave cases out");
     issues_flag("-a,--all", KnownIssues::with,
-                "Also the cases left out by default: known issues, and the baseline's timeouts");
+                "Also the cases left out by default: known issues, and known hangs");
     issues_flag("-n,--allnoissue", KnownIssues::without, "Without them (the default)");
     issues_flag("-i,--issues", KnownIssues::only, "Only the known issues");
     if (tests())
-      text("--piglit", "PATH", options_.piglit, "Run a piglit program test, or a folder of them, instead");
+      text("--piglit", "PATH", options_.settings.piglit,
+           "Run a piglit program test, or a folder of them, instead");
     parsed("--shard", "K/N", "Run part K of N, counting from 1",
            [&shard = options_.shard](const std::string& given) {
              const auto [index, count] = two_parts("--shard", given, '/', "2/4");
@@ -123,9 +123,9 @@ class OptionTable {
   void add_running() {
     group("Running");
     Settings& settings = options_.settings;
-    text("--device", "SEL", options_.device,
+    text("--device", "SEL", options_.settings.device,
          "An index or part of a name (default: the first GPU, else the first device)");
-    app_.add_flag("--list-devices", options_.list_devices, "Print the devices");
+    app_.add_flag("--list-devices", options_.settings.list_devices, "Print the devices");
     settings.workers = 0;
     parsed(
         "-j,--jobs", "N",
@@ -134,7 +134,7 @@ class OptionTable {
         [&](const std::string& given) { settings.workers = whole_number("--jobs", given, 1, most_workers); });
     parsed("--seed", "N", "Seed of the inputs (default: 1)",
            [&](const std::string& given) { settings.seed = whole_number("--seed", given, 0, UINT64_MAX); });
-    seconds("--timeout", options_.timeout,
+    seconds("--timeout", options_.settings.timeout,
             "For one case, or for a packed batch to make progress (default: 60)");
     parsed("--build-options", "TEXT", "Add to the options of every kernel build",
            [&](const std::string& given) { settings.build_options = trim(given); });
@@ -159,8 +159,7 @@ class OptionTable {
     text("--junit", "FILE", options_.junit, "Write the results as JUnit XML");
     text("--html", "FILE", options_.html, "Write one self-contained page");
     if (tests()) {
-      text("--repro", "DIR", options_.repro,
-           "Write a stand-alone reproducer for each failing built-in or pair");
+      text("--repro", "DIR", options_.repro, "Write a stand-alone reproducer for each cause of failure");
       text("--save-images", "DIR", options_.settings.image_folder,
            "Save each failing image as PNG: expected, got and difference");
     } else {
@@ -199,16 +198,31 @@ class OptionTable {
   Options& options_;
 };
 
+/// Why some options do not go together; empty if they do.
+std::string conflict_in(const Options& options) {
+  if (!options.diff.empty() && options.diff.size() != 2) return "--diff takes two files, the older first";
+  if (options.merge.empty() && options.diff.empty() && options.table.empty()) return "";
+  if (!selection_arguments(options.selection).empty() || options.shard.count > 1 || !options.repro.empty() ||
+      options.list)
+    return "--merge, --diff and --table run nothing, so they take no filter, --list, --shard or --repro";
+  if (options.merge.empty() &&
+      !(options.json + options.junit + options.html + options.csv + options.write_baseline).empty())
+    return "--diff and --table write no report; --merge does, also of a single file";
+  if (!options.merge.empty() && !options.compare.empty())
+    return "--compare may rerun benchmarks, so give it to each shard, not to --merge";
+  return "";
+}
+
 }  // namespace
 
 std::optional<Options> parse_options(std::vector<std::string> arguments, Kind kind) {
-  Options options{.kind = kind, .arguments = arguments};
+  Options options{.arguments = arguments, .settings = {.program = arguments.front(), .kind = kind}};
   CLI::App app(
       kind == Kind::test ? "Runs OpenCL tests." : "Runs OpenCL benchmarks, and verifies their output.",
       std::filesystem::path(arguments.front()).filename());
   app.footer(
       "Exit code: 0 if nothing unexpected happened, 1 for a failure, crash, timeout or regression, 2 if the "
-      "run could not be made.");
+      "run could not be made, 77 if every case was skipped.");
   app.set_version_flag("--version", "Cruller " CRULLER_VERSION);
   const OptionTable table(app, options);
   try {
@@ -217,60 +231,13 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, Kind ki
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw SetupError(format("{} (--help lists the options)", error.what()));
+    options.refusal = format("{} (--help lists the options)", error.what());
   }
   if (options.settings.workers == 0) {
     options.settings.workers = kind == Kind::test && !options.settings.exhaustive ? usable_cores() : 1;
   }
-  if (!options.diff.empty() && options.diff.size() != 2)
-    throw SetupError("--diff takes two files, the older first");
-  const bool stored = !options.merge.empty() || !options.diff.empty() || !options.table.empty();
-  if (stored && (!selection_arguments(options).empty() || options.shard.count > 1 || !options.repro.empty() ||
-                 options.list)) {
-    throw SetupError(
-        "--merge, --diff and --table run nothing, so they take no filter, --list, --shard or --repro");
-  }
-  if (stored && options.merge.empty() &&
-      !(options.json + options.junit + options.html + options.csv + options.write_baseline).empty()) {
-    throw SetupError("--diff and --table write no report; --merge does, also of a single file");
-  }
+  if (options.refusal.empty()) options.refusal = conflict_in(options);
   return options;
-}
-
-std::vector<std::string> selection_arguments(const Options& options) {
-  std::vector<std::string> arguments;
-  for (const std::string& filter : options.selection.filters)
-    arguments.insert(arguments.end(), {"-c", filter});
-  for (const std::string& filter : options.selection.excluded)
-    arguments.insert(arguments.end(), {"--exclude", filter});
-  if (options.selection.known_issues != KnownIssues::without) {
-    arguments.emplace_back(options.selection.known_issues == KnownIssues::with ? "--all" : "--issues");
-  }
-  return arguments;
-}
-
-std::vector<std::string> settings_arguments(const Options& options) {
-  const Settings& settings = options.settings;
-  std::vector<std::string> arguments;
-  if (!options.device.empty()) arguments.push_back("--device=" + options.device);
-  if (options.timeout != Options().timeout) arguments.push_back(format("--timeout={}", options.timeout));
-  if (settings.seed != Settings().seed) arguments.push_back(format("--seed={}", settings.seed));
-  if (settings.exhaustive) arguments.emplace_back("--exhaustive");
-  if (settings.unpacked) arguments.emplace_back("--no-pack");
-  if (!settings.build_options.empty()) arguments.push_back("--build-options=" + settings.build_options);
-  if (!options.piglit.empty()) arguments.push_back("--piglit=" + options.piglit);
-  if (settings.image_width > 0)
-    arguments.push_back(format("--image-size={}x{}", settings.image_width, settings.image_height));
-  if (settings.sample_seconds > 0)
-    arguments.push_back(format("--sample-seconds={}", settings.sample_seconds));
-  return arguments;
-}
-
-std::vector<std::string> decisive_settings(std::vector<std::string> settings) {
-  std::erase_if(settings, [](const std::string& each) {
-    return each.starts_with("--device=") || each.starts_with("--timeout=");
-  });
-  return settings;
 }
 
 }  // namespace cruller

@@ -11,20 +11,14 @@
 namespace cruller {
 
 struct Options {
-  Kind kind = Kind::test;
   std::vector<std::string> arguments;  ///< The command line, with the program first.
 
   CaseChoice selection;
   Settings settings;
-  std::string device;
-  std::string piglit;
-  double timeout = 60;
   Shard shard;
 
   bool list = false;
-  bool list_devices = false;
   bool verbose = false;
-  bool worker = false;
   std::vector<std::string> merge;
   std::vector<std::string> diff;
   std::vector<std::string> table;
@@ -39,16 +33,12 @@ struct Options {
   std::string baseline;
   std::string write_baseline;
   bool strict_baseline = false;
+
+  /// What is wrong with the command line. The rest is still read, so that earlier reports can be removed.
+  std::string refusal;
 };
 
-/// Nothing if the help or the version was asked for, and has been printed. Throws a SetupError.
+/// Nothing if the help or the version was asked for, and has been printed.
 std::optional<Options> parse_options(std::vector<std::string> arguments, Kind kind);
-
-/// The arguments that stand for some of the options, in one spelling and without the defaults.
-std::vector<std::string> selection_arguments(const Options& options);
-std::vector<std::string> settings_arguments(const Options& options);
-
-/// Those of a run's settings that can change a verdict, so without the choice of device and the timeout.
-std::vector<std::string> decisive_settings(std::vector<std::string> settings);
 
 }  // namespace cruller

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 #include <functional>
-#include <set>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "baseline/baseline_update.hpp"
+#include "baseline/expectations.hpp"
 #include "model/batches.hpp"
 #include "model/json.hpp"
 #include "platform/files.hpp"
@@ -29,16 +29,70 @@ Baseline baseline_to_update(const Options& options, const Run& run) {
                                                           : Baseline::load(run.baseline);
 }
 
+/// A file that an option names.
+struct NamedFile {
+  std::string_view option;
+  std::string path;
+};
+
+std::vector<NamedFile> report_files(const Options& options) {
+  return {
+      {"--json", options.json}, {"--junit", options.junit}, {"--html", options.html}, {"--csv", options.csv}};
+}
+
+std::vector<NamedFile> input_files(const Options& options) {
+  namespace fs = std::filesystem;
+  std::vector<NamedFile> files{{"--baseline", options.baseline},
+                               {"--resume", options.resume},
+                               {"--compare", options.compare},
+                               {"--piglit", options.settings.piglit}};
+  for (const std::string& path : options.merge) files.push_back({"--merge", path});
+  if (fs::is_directory(options.baseline)) {
+    for (const std::string& path : Baseline::files_in(options.baseline))
+      files.push_back({"--baseline", path});
+  }
+  std::error_code no_folder;
+  for (const auto& entry : fs::recursive_directory_iterator(options.settings.piglit, no_folder)) {
+    const std::string extension = lowercase(entry.path().extension().string());
+    if (extension == ".cl" || extension == ".program_test") files.push_back({"--piglit", entry.path()});
+  }
+  return files;
+}
+
+/// Whether an output is meant to be a newer form of an input.
+bool updates(const NamedFile& output, const NamedFile& input, const Options& options) {
+  if (output.option == "--write-baseline") return input.option == "--baseline";
+  return output.option == "--json" && (input.option == "--resume" || input.option == "--compare" ||
+                                       (input.option == "--merge" && options.merge.size() == 1));
+}
+
 }  // namespace
 
+void remove_earlier_reports(const Options& options) {
+  std::vector<NamedFile> spared = input_files(options);
+  spared.push_back({"--write-baseline", options.write_baseline});
+  for (const NamedFile& report : report_files(options)) {
+    if (std::ranges::none_of(spared,
+                             [&](const NamedFile& file) { return is_same_file(report.path, file.path); }))
+      remove_file(report.path);
+  }
+}
+
 void check_reports(const Options& options) {
-  std::set<std::filesystem::path> files;
-  for (const std::string& path :
-       {options.json, options.junit, options.html, options.csv, options.write_baseline}) {
-    if (path.empty()) continue;
-    check_writable(path);
-    if (!is_stream(path) && !files.insert(std::filesystem::absolute(path).lexically_normal()).second) {
-      throw SetupError("two reports would be written to " + path);
+  const std::vector<NamedFile> inputs = input_files(options);
+  std::vector<NamedFile> outputs = report_files(options);
+  outputs.push_back({"--write-baseline", options.write_baseline});
+  for (const NamedFile& output : outputs) {
+    if (output.path.empty()) continue;
+    check_writable(output.path);
+    for (const NamedFile& other : outputs) {
+      if (&other != &output && is_same_file(output.path, other.path))
+        throw SetupError("two reports would be written to " + output.path);
+    }
+    for (const NamedFile& input : inputs) {
+      if (is_same_file(output.path, input.path) && !updates(output, input, options))
+        throw SetupError(
+            format("{} would overwrite {}, which {} reads", output.option, output.path, input.option));
     }
   }
   for (const std::string& folder : {options.repro, options.settings.image_folder}) {
@@ -55,13 +109,14 @@ Baseline choose_baseline(const Options& options, Run& run, std::span<const Case>
                                                ? Baseline::find(options.baseline, run.device)
                                                : Baseline::load(options.baseline);
   run.baseline = baseline ? baseline->path : "";
+  run.baseline_digest = baseline ? baseline->digest() : "";
   run.stale_lines.clear();
   if (!baseline) {
     print(format("No file in {} fits this driver, so every failure counts.\n", printable(options.baseline)));
     return {};
   }
-  for (const BaselineEntry* entry : stale_entries(*baseline, names_of(catalog)))
-    run.stale_lines.push_back(entry->pattern + ' ' + entry->status);
+  for (const BaselineEntry* entry : Expectations(*baseline).stale_entries(names_of(catalog), run.benchmarks))
+    run.stale_lines.push_back(entry->pattern + ' ' + entry->listing.status);
   return *baseline;
 }
 
@@ -79,7 +134,7 @@ void write_reports(const Run& run, const Options& options, std::span<const Case>
   write(options.csv, [&] { return benchmark_csv(run); });
   write(options.html, [&] { return run.benchmarks ? benchmark_html(run) : html_report(run); });
   write(options.write_baseline,
-        [&] { return updated_baseline(baseline_to_update(options, run), run, names_of(catalog)).text(); });
+        [&] { return updated_baseline(baseline_to_update(options, run), run, names_of(catalog)); });
   if (!errors.empty()) throw SetupError(join(errors, "\n"));
 }
 

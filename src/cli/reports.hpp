@@ -8,7 +8,11 @@
 
 namespace cruller {
 
-/// Refuses now the files that could not be written after the run.
+/// Removes the reports of an earlier run, which would stand for this one if it cannot start. Spares any
+/// file that this run reads.
+void remove_earlier_reports(const Options& options);
+
+/// Refuses now the files that could not be written after the run, or would replace one that it reads.
 void check_reports(const Options& options);
 
 /// The baseline that `--baseline` gives for the run's device, or an empty one. Notes it in the run.

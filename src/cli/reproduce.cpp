@@ -14,7 +14,7 @@
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 #include "supervisor/supervisor.hpp"
-#include "supervisor/worker.hpp"
+#include "supervisor/worker_process.hpp"
 
 namespace cruller {
 namespace {
@@ -128,9 +128,9 @@ class Reproduction {
     for (const std::string& name : result.fails_with.empty() ? std::vector{result.name} : result.fails_with)
       company.push_back(*cases_.at(name));
     Evidence evidence(result.name);
-    Worker worker(options_);
+    WorkerProcess worker(options_.settings);
     for (const Batch& batch : make_batches(company, options_.settings)) {
-      if (worker.run(batch, evidence, 0).trouble || worker.has_retired()) break;
+      if (worker.run(batch, evidence, 0).failure) break;
     }
     return evidence;
   }

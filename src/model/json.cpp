@@ -10,7 +10,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "embedded/version.hpp"
+#include "model/fields.hpp"
 #include "platform/files.hpp"
 
 namespace cruller {
@@ -23,13 +23,6 @@ constexpr std::size_t result_file_limit = 1024 * mebibyte;
 constexpr int deepest_nesting = 64;
 constexpr std::size_t shortest_entry = 50;
 constexpr std::string_view results_start = "\"results\":[";
-
-template <class T>
-concept Record = requires(T& record) { T::fields(record, [](const char*, auto&) {}); };
-template <class T>
-concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
-template <class T>
-concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
 
 /// Whether a member is left out of a file.
 template <class T>
@@ -178,49 +171,26 @@ Run decode_run(std::string_view text, UnderWay* under_way) {
 }
 
 std::string json_head(const Run& run) {
-  Json head{{"format", file_format}, {"version", CRULLER_VERSION}};
+  Json head{{"format", file_format}};
   head.update(encode(run));
   std::string text = dump(head);
   text.back() = ',';
   return format("{}{}\n", text, results_start);
 }
 
-template <class Error, class Function>
-auto explaining(const std::string& subject, Function function) {
-  try {
-    return function();
-  } catch (const std::exception& error) {
-    throw Error(format("cannot read {}: {}", subject, printable(error.what())));
-  }
-}
-
-}  // namespace
-
-std::string to_json(const Result& result) {
+std::string result_json(const Result& result) {
   Json json = encode(result);
   json["seconds"] = std::round(result.seconds * 1e6) / 1e6;
   if (result.measurement) json.update(encode(*result.measurement));
   return dump(json);
 }
 
-std::string to_json(const DeviceIdentity& device) { return dump(encode(device)); }
+}  // namespace
+
 std::string to_json(const std::string& text) { return dump(text); }
 
-Result result_from_json(std::string_view text) {
-  return explaining<std::invalid_argument>("a worker's result",
-                                           [&] { return decode_result(Json::parse(text)); });
-}
-
-DeviceIdentity device_from_json(std::string_view text) {
-  return explaining<SetupError>("a worker's device", [&] {
-    DeviceIdentity device;
-    decode(Json::parse(text), device);
-    return device;
-  });
-}
-
 std::string json_entry(const Result& result, bool first) {
-  return (first ? "" : ",") + to_json(result) + '\n';
+  return (first ? "" : ",") + result_json(result) + '\n';
 }
 
 std::string json_tail(const UnderWay& under_way, const std::vector<Incident>& late_incidents) {
@@ -230,15 +200,19 @@ std::string json_tail(const UnderWay& under_way, const std::vector<Incident>& la
   return text + "}\n";
 }
 
-std::string json_report(const Run& run) {
+std::string json_body(const Run& run) {
   std::string text = json_head(run);
   for (const Result& result : run.results) text += json_entry(result, &result == run.results.data());
-  return text + json_tail();
+  return text;
 }
 
 Run load_run(const std::string& path, UnderWay* under_way) {
   const std::string text = read_text(path, result_file_limit);
-  return explaining<SetupError>("the results in " + path, [&] { return decode_run(text, under_way); });
+  try {
+    return decode_run(text, under_way);
+  } catch (const std::exception& error) {
+    throw SetupError(format("cannot read the results in {}: {}", path, printable(error.what())));
+  }
 }
 
 }  // namespace cruller

@@ -1,4 +1,4 @@
-// The result file, and the records that workers send. Bad input throws a SetupError.
+// The result file. Bad input throws a SetupError.
 #pragma once
 
 #include <string>
@@ -20,18 +20,13 @@ struct UnderWay {
   }
 };
 
-/// Each is one line.
-std::string to_json(const Result& result);
-std::string to_json(const DeviceIdentity& device);
 std::string to_json(const std::string& text);
-/// Throws std::invalid_argument.
-Result result_from_json(std::string_view text);
-DeviceIdentity device_from_json(std::string_view text);
 
-/// A result file is its head, then its entries, then its tail, so that it can grow as a run goes on.
+/// A result file is its body, then any further entries, then its tail, so that it can grow as a run goes on.
+std::string json_body(const Run& run);
 std::string json_entry(const Result& result, bool first);
 std::string json_tail(const UnderWay& under_way = {}, const std::vector<Incident>& late_incidents = {});
-std::string json_report(const Run& run);
+inline std::string json_report(const Run& run) { return json_body(run) + json_tail(); }
 
 /// Also reads a file whose end was lost with the machine's power, as a run that was cut short.
 Run load_run(const std::string& path, UnderWay* under_way = nullptr);

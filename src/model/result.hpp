@@ -29,14 +29,15 @@ struct Result {
   /// Of a pass: how the result departs from what is recommended or customary, but not required.
   std::string note;
   std::string output;  ///< What the test and the driver printed.
-  /// The cases, in running order and with this one among them, if it fails only in their company.
+  /// The cases, in running order and with this one among them, if it fails only together with them.
   std::vector<std::string> fails_with;
-  bool flaky = false;         ///< It both failed and passed in this run.
-  std::string listed_as;      ///< What the baseline expects of it, if anything.
-  bool known = false;         ///< It failed, or is flaky, just as the baseline says.
-  bool held_back = false;     ///< It was skipped because the baseline says that it hangs.
-  bool exit_checked = false;  ///< Of a pair: a worker has been seen to exit after it, well or badly.
-  std::string reproducer;     ///< The folder that `--repro` wrote for it.
+  bool flaky = false;     ///< It both failed and passed in this run.
+  std::string listed_as;  ///< What the baseline expects of it, if anything.
+  bool known = false;     ///< It failed, or is flaky, just as the baseline says.
+  std::string unlisted;   ///< The part of its cause that the baseline's lines for it lack.
+  /// It was not launched, being known to hang. That is a skip if the baseline lists it, and else a timeout.
+  bool held_back = false;
+  std::string reproducer;  ///< The folder that `--repro` wrote for it.
   std::optional<Accuracy> accuracy;
   std::optional<Measurement> measurement;
 
@@ -52,8 +53,8 @@ struct Result {
     field("flaky", self.flaky);
     field("listed_as", self.listed_as);
     field("known", self.known);
+    field("unlisted", self.unlisted);
     field("held_back", self.held_back);
-    field("exit_checked", self.exit_checked);
     field("reproducer", self.reproducer);
     field("accuracy", self.accuracy);
   }

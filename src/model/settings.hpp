@@ -4,10 +4,18 @@
 #include <cstdint>
 #include <string>
 
+#include "cruller/main.hpp"
+
 namespace cruller {
 
-/// The options that reach the cases.
+/// All that a worker is told of a run.
 struct Settings {
+  std::string program;  ///< How the runner was called.
+  Kind kind = Kind::test;
+  std::string device;  ///< What `--device` was given.
+  std::string piglit;  ///< The files to run in place of the runner's own cases, if any.
+  double timeout = 60;
+
   std::uint64_t seed = 1;
   bool exhaustive = false;
   bool unpacked = false;      ///< Every case gets a kernel of its own.
@@ -19,6 +27,27 @@ struct Settings {
   std::size_t image_width = 0;  ///< With `image_height`, the benchmarks' image size; 0 for their own.
   std::size_t image_height = 0;
   double sample_seconds = 0;  ///< A benchmark's time budget; 0 for the default.
+
+  bool list_devices = false;  ///< The worker only names the devices.
+
+  static void fields(auto& self, auto&& field) {
+    field("program", self.program);
+    field("kind", self.kind);
+    field("device", self.device);
+    field("piglit", self.piglit);
+    field("timeout", self.timeout);
+    field("seed", self.seed);
+    field("exhaustive", self.exhaustive);
+    field("unpacked", self.unpacked);
+    field("build_options", self.build_options);
+    field("image_folder", self.image_folder);
+    field("workers", self.workers);
+    field("reproducers", self.reproducers);
+    field("image_width", self.image_width);
+    field("image_height", self.image_height);
+    field("sample_seconds", self.sample_seconds);
+    field("list_devices", self.list_devices);
+  }
 };
 
 }  // namespace cruller

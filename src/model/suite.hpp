@@ -36,7 +36,7 @@ class Recorder {
   virtual void advance(double fraction) = 0;
   /// Must be called once for each case, in any order. Fills in the result's name.
   virtual void finish(const Case& finished, Result result) = 0;
-  /// Finishes a case whose kernel is known to hang, and ends the worker. Another takes the rest of the batch.
+  /// Ends the worker because a kernel has been seen to hang. The runner goes on as after a timeout.
   virtual void abandon(const Case& hanging, Result result) = 0;
   /// Offers a C program that may show the case's failure or crash. The runner tries the offers from
   /// the last to the first and keeps the first that fails, so offer the smallest last.

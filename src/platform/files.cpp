@@ -7,6 +7,8 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <random>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -24,6 +26,22 @@ std::filesystem::path target_of(const std::string& path) {
   std::filesystem::path target = std::filesystem::weakly_canonical("." / std::filesystem::path(path), error);
   if (error) refuse("write", path, error.value());
   return target;
+}
+
+/// Gives the new file, which stays ours even if another process replaces the path in turn.
+Descriptor replace_file(const std::string& path, std::string_view bytes) {
+  const std::string target = target_of(path);
+  // Two runs, also on two machines, may write the same report at once.
+  const std::string draft = format("{}.{:x}.draft", target, std::random_device()());
+  Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file) refuse("write", path);
+  if (!write_all(file.get(), bytes) || fdatasync(file.get()) != 0 ||
+      rename(draft.c_str(), target.c_str()) != 0) {
+    const int error = errno;
+    unlink(draft.c_str());
+    refuse("write", path, error);
+  }
+  return file;
 }
 
 }  // namespace
@@ -76,22 +94,52 @@ bool write_all(int descriptor, std::string_view bytes) {
 }
 
 void write_whole(const std::string& path, std::string_view bytes) {
-  if (is_stream(path)) {
-    const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-    if (!stream || !write_all(stream.get(), bytes)) refuse("write", path);
+  if (!is_stream(path)) {
+    replace_file(path, bytes);
     return;
   }
-  // The draft's name is fixed, so that the next run replaces one left by a killed run.
-  const std::string target = target_of(path);
-  const std::string draft = target + ".draft";
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
-  if (!file) refuse("write", path);
-  if (!write_all(file.get(), bytes) || fdatasync(file.get()) != 0 ||
-      rename(draft.c_str(), target.c_str()) != 0) {
-    const int error = errno;
-    unlink(draft.c_str());
-    refuse("write", path, error);
+  const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  if (!stream || !write_all(stream.get(), bytes)) refuse("write", path);
+}
+
+void remove_file(const std::string& path) {
+  std::error_code ignored;
+  if (!is_stream(path) && std::filesystem::is_regular_file(path, ignored) &&
+      unlink(target_of(path).c_str()) != 0 && errno != ENOENT) {
+    refuse("replace", path);
   }
+}
+
+bool is_same_file(const std::string& one, const std::string& other) {
+  if (one.empty() || other.empty() || is_stream(one) || is_stream(other)) return false;
+  std::error_code one_is_missing;
+  return std::filesystem::equivalent(one, other, one_is_missing) || target_of(one) == target_of(other);
+}
+
+GrowingFile::GrowingFile(std::string path, const std::string& body, std::string tail)
+    : path_(std::move(path)),
+      file_(replace_file(path_, body + tail)),
+      body_size_(body.size()),
+      tail_(std::move(tail)) {}
+
+void GrowingFile::append(const std::string& more, std::string tail) {
+  const auto write_after_body = [&](std::string_view bytes) {
+    return lseek(file_.get(), static_cast<off_t>(body_size_), SEEK_SET) >= 0 && write_all(file_.get(), bytes);
+  };
+  // Blanks cover the rest of a longer old tail, so that one write takes the file from whole to whole.
+  if (more.size() + tail.size() < tail_.size()) tail.resize(tail_.size() - more.size(), ' ');
+  if (!write_after_body(more + tail)) {
+    const int error = errno;
+    // The old tail's space is still ours, even on a full disk.
+    if (ftruncate(file_.get(), static_cast<off_t>(body_size_ + tail_.size())) == 0) write_after_body(tail_);
+    refuse("write", path_, error);
+  }
+  body_size_ += more.size();
+  tail_ = std::move(tail);
+}
+
+void GrowingFile::sync() const {
+  if (fdatasync(file_.get()) != 0) refuse("write", path_);
 }
 
 void make_folder(const std::string& path) {

@@ -20,6 +20,12 @@ void write_whole(const std::string& path, std::string_view bytes);
 /// Whether a path is a pipe or a device, which `write_whole` cannot replace and appends to.
 bool is_stream(const std::string& path);
 
+/// Removes the file that `write_whole` would replace, if there is one.
+void remove_file(const std::string& path);
+
+/// Whether two paths name one file, now or once it is written. An empty path or a stream names none.
+bool is_same_file(const std::string& one, const std::string& other);
+
 /// Refuses now what `write_whole` would refuse after the run.
 void check_writable(const std::string& path);
 
@@ -42,6 +48,22 @@ class Descriptor {
 
  private:
   int value_;
+};
+
+/// A file whose body grows before a tail that changes. A write that fails leaves it as it was.
+class GrowingFile {
+ public:
+  GrowingFile(std::string path, const std::string& body, std::string tail);
+
+  void append(const std::string& more, std::string tail);
+  /// Makes what is written survive a reboot. May be called beside `append`.
+  void sync() const;
+
+ private:
+  std::string path_;
+  Descriptor file_;
+  std::size_t body_size_;
+  std::string tail_;
 };
 
 }  // namespace cruller

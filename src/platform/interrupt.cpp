@@ -28,6 +28,10 @@ int interrupt_descriptor() {
 
 void interrupt() { eventfd_write(interrupt_descriptor(), 1); }
 
+void throw_if_interrupted() {
+  if (caught_signal != 0) throw Interrupted{};
+}
+
 int interrupting_signal() { return caught_signal; }
 
 void catch_interrupts() {

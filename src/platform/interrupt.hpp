@@ -9,6 +9,7 @@ struct Interrupted {};
 /// From now on SIGINT, SIGTERM, SIGHUP and SIGQUIT stop the run, and a failed write raises no signal.
 void catch_interrupts();
 void interrupt();
+void throw_if_interrupted();
 /// Turns readable when the run is to stop, and stays so.
 int interrupt_descriptor();
 /// The signal that stopped the run, or 0.

@@ -3,18 +3,23 @@
 #include <deque>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cruller {
 
-/// What a process printed for one case.
+/// A child prints this to end one piece of its output.
+constexpr std::string_view output_mark{"\0\x1e<end of case>\x1e\0", 17};
+
+/// One piece of a process's output.
 struct Printed {
-  std::string text;   ///< Its start and its end, if there was much.
-  std::string alarm;  ///< The first line, wherever it stood, that reads as Oclgrind's report of a bad access.
+  std::string text;          ///< Its start and its end, if there was much.
+  std::string watched_line;  ///< The first line that was watched for, wherever it stood.
 };
 
-/// Cuts a process's output at the protocol's marks, in bounded memory.
+/// Cuts a process's output at the marks, in bounded memory.
 class OutputLog {
  public:
+  void watch_for(std::string_view line_start) { watched_.push_back('\n' + std::string(line_start)); }
   void append(std::string_view bytes);
 
   bool has_marked() const { return !marked_.empty(); }
@@ -24,6 +29,7 @@ class OutputLog {
  private:
   void add_to_open(std::string_view text);
 
+  std::vector<std::string> watched_;
   std::deque<Printed> marked_;
   Printed open_;
   std::string unscanned_;  ///< Might be the start of a mark.

@@ -19,7 +19,6 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "platform/interrupt.hpp"
-#include "supervisor/protocol.hpp"
 
 namespace cruller {
 namespace {
@@ -33,7 +32,7 @@ pid_t spawn(const std::string& file, const std::vector<std::string>& arguments, 
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, channel, protocol::channel);
+  posix_spawn_file_actions_adddup2(&actions, channel, channel_descriptor);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -54,23 +53,42 @@ pid_t spawn(const std::string& file, const std::vector<std::string>& arguments, 
   return id;
 }
 
-/// Appends what is there to read. Closes the descriptor at its end.
-bool read_some(Descriptor& from, std::string& to) {
+/// Gives what is there to read to a reader. Closes the descriptor at its end.
+bool read_some(Descriptor& from, auto& reader) {
   std::array<char, 65536> block;
   const ssize_t count = from ? read(from.get(), block.data(), block.size()) : 0;
-  if (count > 0) to.append(block.data(), static_cast<std::size_t>(count));
+  if (count > 0) reader.append({block.data(), static_cast<std::size_t>(count)});
   if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) from = Descriptor();
   return count > 0;
 }
 
+/// Counts the time of a wait that looks at it on every tick. A far longer gap means that this process was
+/// suspended, most likely with its children, which then had no time to answer.
+class WaitingTime {
+ public:
+  double seconds() {
+    constexpr double longest_gap = 5 * tick_milliseconds * 1e-3;
+    return total_ += std::min(std::exchange(since_last_look_, {}).seconds(), longest_gap);
+  }
+
+ private:
+  Stopwatch since_last_look_;
+  double total_ = 0;
+};
+
 }  // namespace
+
+bool Ending::was_killed() const { return signal == SIGKILL || signal == SIGTERM; }
+
+std::string Ending::signal_name() const {
+  const char* name = sigabbrev_np(signal);
+  return name != nullptr ? format("SIG{}", name) : format("signal {}", signal);
+}
 
 std::string Ending::describe() const {
   if (timed_out) return "hung";
   if (signal == 0) return format("exited with code {}", code);
-  const char* name = sigabbrev_np(signal);
-  return name != nullptr ? format("died of SIG{} ({})", name, sigdescr_np(signal))
-                         : format("died of signal {}", signal);
+  return format("died of {} ({})", signal_name(), strsignal(signal));
 }
 
 Process::Process(const std::string& file, const std::vector<std::string>& arguments) {
@@ -96,11 +114,16 @@ bool Process::has_exited() const {
          info.si_pid != 0;
 }
 
-bool Process::read_output() {
-  std::string bytes;
-  if (!read_some(output_pipe_, bytes)) return false;
-  output_.append(bytes);
-  return true;
+bool Process::read_output() { return read_some(output_pipe_, output_); }
+
+void Process::send(std::string_view message) {
+  outgoing_ += framed(message);
+  send_some();
+}
+
+void Process::send_some() {
+  const ssize_t sent = ::send(channel_.get(), outgoing_.data(), outgoing_.size(), MSG_NOSIGNAL);
+  if (sent > 0) outgoing_.erase(0, static_cast<std::size_t>(sent));
 }
 
 void Process::pump(int milliseconds) {
@@ -111,23 +134,14 @@ void Process::pump(int milliseconds) {
   poll(watched.data(), watched.size(), milliseconds);
   if (watched[0].revents != 0) throw Interrupted{};
   if (watched[1].revents != 0) read_output();
-  if ((watched[2].revents & POLLOUT) != 0) {
-    const ssize_t sent = ::send(channel_.get(), outgoing_.data(), outgoing_.size(), MSG_NOSIGNAL);
-    if (sent > 0) outgoing_.erase(0, static_cast<std::size_t>(sent));
-  }
-  if ((watched[2].revents & ~POLLOUT) != 0) {
-    incoming_.erase(0, std::exchange(consumed_, 0));
-    read_some(channel_, incoming_);
-  }
+  if ((watched[2].revents & POLLOUT) != 0) send_some();
+  if ((watched[2].revents & ~POLLOUT) != 0) read_some(channel_, incoming_);
 }
 
 std::optional<std::string> Process::receive(double seconds) {
-  const Stopwatch silence;
+  WaitingTime silence;
   for (bool last_look = false;;) {
-    if (const std::size_t end = incoming_.find('\0', consumed_); end != std::string::npos) {
-      const std::size_t start = std::exchange(consumed_, end + 1);
-      return incoming_.substr(start, end - start);
-    }
+    if (auto message = incoming_.take()) return message;
     if (last_look || !channel_) return std::nullopt;
     // A grandchild may hold the socket open after the child's death.
     last_look = silence.seconds() > seconds || (silence.seconds() > tick_milliseconds * 1e-3 && has_exited());
@@ -146,7 +160,7 @@ std::optional<int> Process::kill_and_reap() {
   // The child is not reaped yet, so its group's number cannot have passed to another.
   kill(-id_, SIGKILL);
   kill(id_, SIGKILL);
-  const Stopwatch waited;
+  WaitingTime waited;
   while (!has_exited() && waited.seconds() < seconds_to_die)
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   int status = 0;
@@ -156,7 +170,7 @@ std::optional<int> Process::kill_and_reap() {
 Ending Process::end(double seconds) {
   if (channel_) shutdown(channel_.get(), SHUT_WR);
   outgoing_.clear();
-  const Stopwatch waited;
+  WaitingTime waited;
   // A child whose socket has closed is as good as gone, and gets a moment even past its deadline.
   while (!has_exited() && waited.seconds() < (channel_ ? seconds : std::max(seconds, 1.0))) {
     pump(channel_ ? tick_milliseconds : 0);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/channel.hpp"
 #include "platform/files.hpp"
 #include "platform/output_log.hpp"
 
@@ -18,12 +19,17 @@ struct Ending {
   int code = 0;
 
   bool clean() const { return !timed_out && signal == 0 && code == 0; }
+  /// Whether the signal is one that another process sends, such as the kernel when memory runs out.
+  bool was_killed() const;
+  /// Such as "SIGSEGV".
+  std::string signal_name() const;
   /// Such as "died of SIGSEGV (Segmentation fault)".
   std::string describe() const;
 };
 
 /// A child in a process group of its own, with its output captured and a socket as its descriptor 3.
-/// The whole group is killed when this is destroyed. Every wait may throw Interrupted.
+/// The whole group is killed when this is destroyed. Every wait may throw Interrupted, and counts no time
+/// in which this process was suspended.
 class Process {
  public:
   /// Looks `file` up in PATH. Throws a SetupError if it cannot be started.
@@ -32,13 +38,14 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// Goes out while `receive` waits, so that a child that does not read cannot block us.
-  void send(std::string_view bytes) { outgoing_ += bytes; }
-  /// The next message, without its NUL. Nothing if the child has ended or stays silent that long.
+  /// Never blocks: what does not fit in the socket goes out while `receive` waits.
+  void send(std::string_view message);
+  /// The next message. Nothing if the child has ended or stays silent that long.
   std::optional<std::string> receive(double seconds);
 
   /// What it printed before its next mark, or else so far.
   Printed take_output();
+  void watch_output_for(std::string_view line_start) { output_.watch_for(line_start); }
 
   /// Closes the socket, waits that long for the child to end, and kills what is left.
   Ending end(double seconds);
@@ -47,6 +54,7 @@ class Process {
   bool has_exited() const;
   /// Moves what can be moved, waiting a short while at most.
   void pump(int milliseconds);
+  void send_some();
   bool read_output();
   std::optional<int> kill_and_reap();
 
@@ -54,8 +62,7 @@ class Process {
   Descriptor channel_;
   Descriptor output_pipe_;
   std::string outgoing_;
-  std::string incoming_;
-  std::size_t consumed_ = 0;
+  MessageReader incoming_;
   OutputLog output_;
 };
 

@@ -6,6 +6,8 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "model/capabilities.hpp"
+#include "model/failure_groups.hpp"
 #include "model/names.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
@@ -13,22 +15,50 @@
 namespace cruller {
 namespace {
 
-enum Change { broke, new_failure, fails_differently, lost, fixed, now_skipped, now_runs, unchanged };
+/// Those up to `now_skipped` are for the worse.
+enum Change {
+  broke,
+  new_failure,
+  fails_differently,
+  lost,
+  now_skipped,
+  fixed,
+  partly_fixed,
+  now_runs,
+  unchanged
+};
 
-constexpr std::array<const char*, unchanged> change_titles{
-    "Broke",       "Fails, and did not run before", "Fails in another way", "No longer there", "Fixed",
-    "Now skipped", "Passes, and did not run before"};
+constexpr std::array<const char*, unchanged> change_titles{"Broke",
+                                                           "Fails, and did not run before",
+                                                           "Fails in a new way",
+                                                           "No longer there",
+                                                           "Now skipped",
+                                                           "Fixed",
+                                                           "Fails in fewer ways",
+                                                           "Passes, and did not run before"};
 
 bool is_bad(const Result& result) { return is_failure(result.status) || result.flaky; }
 
 Change change_of(const Result* before, const Result* after) {
+  const auto hangs = [](const Result* result) {
+    return result != nullptr && (result->held_back || result->status == Status::timeout);
+  };
+  if (hangs(before) && hangs(after)) return unchanged;
   const bool ran_before = before != nullptr && before->status != Status::skip;
   if (after == nullptr) return ran_before ? lost : unchanged;
   if (after->status == Status::skip) return ran_before ? now_skipped : unchanged;
   if (!ran_before) return is_bad(*after) ? new_failure : now_runs;
   if (is_bad(*before) != is_bad(*after)) return is_bad(*after) ? broke : fixed;
-  return before->status == after->status ? unchanged : fails_differently;
+  if (before->status != after->status || (before->flaky && !after->flaky)) return fails_differently;
+  if (!before->cause || !after->cause || *before->cause == *after->cause) return unchanged;
+  return after->cause->beyond(*before->cause) ? fails_differently : partly_fixed;
 }
+
+/// A result that has changed, and what it was.
+struct Changed {
+  const Result* result;
+  const Result* before;
+};
 
 std::size_t new_incidents(const Run& run) {
   return static_cast<std::size_t>(std::ranges::count(run.incidents, false, &Incident::known));
@@ -45,53 +75,64 @@ std::string gist_of(const Result& result) {
   return lines.empty() ? "" : printable(trim(lines[opens_list ? 1 : 0]).substr(0, 160));
 }
 
+std::string describe_group(const std::vector<Changed>& group, Change change) {
+  const auto [first, before] =
+      std::ranges::min(group, {}, [](const Changed& each) { return each.result->name; });
+  std::string text =
+      format("  {}\n", printable(group.size() == 1 ? first->name
+                                                   : format("{}: {}, such as {}", family_of(first->name),
+                                                            count_of(group.size(), "case"), first->name)));
+  if (change == lost || change == fixed || change == now_runs) return text;
+  text += format("      {}: {}\n", name_of(first->status), gist_of(*first));
+  if (first->cause) text += format("      cause: {}\n", first->cause->text());
+  if (before != nullptr && before->cause) text += format("      was:   {}\n", before->cause->text());
+  return text;
+}
+
 }  // namespace
 
 Changes describe_changes(const Run& before, const Run& after, bool each_case) {
-  std::array<std::map<std::string, std::vector<const Result*>>, unchanged> groups;
-  const auto note = [&](Change change, const Result& result) {
-    if (change != unchanged)
-      groups[change][each_case ? result.name : family_of(result.name)].push_back(&result);
+  std::array<std::map<std::string, std::vector<Changed>>, unchanged> groups;
+  const auto note = [&](const Result* earlier, const Result* later) {
+    const Change change = change_of(earlier, later);
+    if (change == unchanged) return;
+    const Result& result = later != nullptr ? *later : *earlier;
+    const std::string key = each_case        ? result.name
+                            : is_bad(result) ? bug_of(result)
+                                             : family_of(result.name);
+    groups[change][key].push_back({&result, earlier});
   };
   std::unordered_map<std::string_view, const Result*> unmatched(before.results.size());
   for (const Result& result : before.results) unmatched.emplace(result.name, &result);
   for (const Result& result : after.results) {
     const auto earlier = unmatched.extract(result.name);
-    note(change_of(earlier ? earlier.mapped() : nullptr, &result), result);
+    note(earlier ? earlier.mapped() : nullptr, &result);
   }
-  for (const auto& [name, result] : unmatched) note(change_of(result, nullptr), *result);
+  for (const auto& [name, result] : unmatched) note(result, nullptr);
 
-  Changes changes{format("before: {}\nafter:  {}\n", describe_run(before), describe_run(after)),
-                  after.cut_short};
-  bool any = false;
+  Changes changes{.worse = after.cut_short};
+  const auto add_section = [&](std::string_view title, bool worse, const std::string& rest) {
+    changes.worse = changes.worse || worse;
+    changes.text += format("\n{}: {}", painted(worse ? Colour::red : Colour::green, title), rest);
+  };
   for (std::size_t change = 0; change < groups.size(); ++change) {
     std::size_t cases = 0;
     std::string lines;
-    for (const auto& [family, results] : groups[change]) {
-      cases += results.size();
-      const Result& first = **std::ranges::min_element(results, {}, &Result::name);
-      lines += "  " +
-               printable(results.size() == 1 ? first.name
-                                             : format("{}: {}, such as {}", family,
-                                                      count_of(results.size(), "case"), first.name)) +
-               '\n';
-      if (change < lost) lines += format("      {}: {}\n", name_of(first.status), gist_of(first));
+    for (const auto& [key, group] : groups[change]) {
+      cases += group.size();
+      lines += describe_group(group, static_cast<Change>(change));
     }
-    if (cases == 0) continue;
-    any = true;
-    changes.worse = changes.worse || change <= lost;
-    const Colour colour = change <= lost          ? Colour::red
-                          : change == now_skipped ? Colour::yellow
-                                                  : Colour::green;
-    changes.text +=
-        format("\n{}: {}\n{}", painted(colour, change_titles[change]), count_of(cases, "case"), lines);
+    if (cases > 0)
+      add_section(change_titles[change], change <= now_skipped, count_of(cases, "case") + '\n' + lines);
   }
-  if (const std::size_t incidents = new_incidents(after); incidents > new_incidents(before)) {
-    any = changes.worse = true;
-    changes.text +=
-        format("\n{}: {}, which --merge shows\n", painted(Colour::red, "More incidents"), incidents);
-  }
-  if (!any) changes.text += "\nNo verdict changed.\n";
+  const std::vector<std::string> gone =
+      lost_capabilities(before.device.capabilities, after.device.capabilities);
+  if (!gone.empty() && !after.device.capabilities.empty())
+    add_section("No longer offered", /*worse=*/true, format("\n  {}\n", printable(join(gone, "\n  "))));
+  if (const std::size_t incidents = new_incidents(after); incidents > new_incidents(before))
+    add_section("More incidents", /*worse=*/true, format("{}, which --merge shows\n", incidents));
+  changes.text = format("before: {}\nafter:  {}\n{}", describe_run(before), describe_run(after),
+                        changes.text.empty() ? "\nNo verdict changed.\n" : changes.text);
   return changes;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/markup.hpp"
 #include "base/text.hpp"
+#include "model/failure_groups.hpp"
 #include "model/json.hpp"
 #include "model/names.hpp"
 #include "report/summary.hpp"
@@ -27,9 +28,9 @@ std::string page_string(std::string_view text) {
 
 /// The order of the fields is that of `toCase` in page.js.
 std::string page_row(const Run& run, const Result& result) {
-  std::string row =
-      format("[{},{},{},\"{}\",{}", page_string(result.name), page_string(family_of(result.name)),
-             static_cast<int>(verdict_of(result)), name_of(result.status), page_string(result.message));
+  std::string row = format("[{},{},{},\"{}\",{},{}", page_string(result.name),
+                           page_string(family_of(result.name)), static_cast<int>(verdict_of(result)),
+                           name_of(result.status), page_string(result.message), page_string(result.note));
   if (const auto& accuracy = result.accuracy; accuracy && accuracy->max_error) {
     row += format(",[\"{:.4g}\",{},{},{}]", *accuracy->max_error,
                   accuracy->bound ? format("\"{:.6g}\"", *accuracy->bound) : "null",
@@ -38,16 +39,15 @@ std::string page_row(const Run& run, const Result& result) {
     row += ",0";
   }
   if (is_failure(result.status) || result.flaky) {
-    row += format(",{},{},{}", page_string(result.output), page_string(rerun_command(run, result)),
-                  page_string(result.reproducer));
+    row += format(",{},{},{},{},{}", page_string(result.output), page_string(rerun_command(run, result)),
+                  page_string(result.reproducer), page_string(bug_of(result)), page_string(result.unlisted));
   }
   return row + ']';
 }
 
 std::string page_warnings(const Run& run) {
   std::vector<std::string> warnings;
-  if (run.cut_short) warnings.emplace_back("The run was cut short, so results are missing.");
-  for (const Incident& incident : run.incidents) warnings.push_back("Incident: " + incident.message);
+  for (const Problem& problem : problems_of(run)) warnings.push_back(problem.message);
   for (const std::string& line : run.stale_lines) warnings.push_back("Stale baseline line: " + line);
   std::string text;
   for (const std::string& warning : warnings)
@@ -63,7 +63,7 @@ std::string html_report(const Run& run) {
   const std::string device = html_text(describe_device(run.device));
   const std::string facts = html_text(format("{}, seed {}, {} {}", run.device.version, run.seed,
                                              describe_duration(run.seconds), join(run.settings, " ")));
-  const char* verdict = succeeded(run) ? "Passed" : "Failed";
+  const char* verdict = describe_verdict(run);
   const std::string warnings = page_warnings(run);
   return format(page_layout, verdict, device, page_style, facts, warnings, rows, page_script);
 }

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
+#include "model/failure_groups.hpp"
 #include "model/names.hpp"
 
 namespace cruller {
@@ -28,21 +29,24 @@ void add_testcase(pugi::xml_node suite, const Run& run, const Result& result) {
 
   const std::string headline = result.message.substr(0, result.message.find('\n'));
   if (fails_run(result)) {
-    const std::string rerun = group_of(result.name) == "run" ? "" : "\nrerun: " + rerun_command(run, result);
-    pugi::xml_node problem =
-        add_element(testcase, result.status <= Status::fail ? "failure" : "error", result.message + rerun);
-    set_attribute(problem, "message", headline);
+    std::string text = result.message;
+    if (!result.unlisted.empty()) text += "\nthe baseline lists it, but not with: " + result.unlisted;
+    if (group_of(result.name) != "run") text += "\nrerun: " + rerun_command(run, result);
+    pugi::xml_node problem = add_element(testcase, result.status <= Status::fail ? "failure" : "error", text);
+    // CI servers group failures by this attribute.
+    set_attribute(problem, "message", result.cause ? bug_of(result) : headline);
     set_attribute(problem, "type",
                   result.flaky         ? "flaky"
                   : result.measurement ? "regression"
                                        : name_of(result.status));
   } else if (result.known || result.status == Status::skip) {
     set_attribute(testcase.append_child("skipped"), "message",
-                  result.known ? "known failure: " + headline : headline);
+                  result.known ? "known failure: " + (result.cause ? bug_of(result) : headline) : headline);
   }
-  const std::string figure =
-      result.measurement ? format("{} {}\n", result.measurement->value, result.measurement->unit) : "";
-  if (!figure.empty() || !result.output.empty()) add_element(testcase, "system-out", figure + result.output);
+  std::string out = result.note.empty() ? "" : "note: " + result.note + '\n';
+  if (result.measurement) out += format("{} {}\n", result.measurement->value, result.measurement->unit);
+  out += result.output;
+  if (!out.empty()) add_element(testcase, "system-out", out);
 }
 
 void add_testsuite(pugi::xml_node root, const Run& run, std::string_view name,
@@ -76,14 +80,12 @@ void add_testsuite(pugi::xml_node root, const Run& run, std::string_view name,
 /// What went wrong with the run as a whole, in the shape of results.
 std::vector<Result> run_problems(const Run& run) {
   std::vector<Result> problems;
-  for (const Incident& incident : run.incidents) {
-    problems.push_back({.name = format("run/incident_{}", problems.size() + 1),
+  for (const Problem& problem : problems_of(run)) {
+    problems.push_back({.name = "run/" + problem.name,
                         .status = Status::crash,
-                        .message = incident.message,
-                        .known = incident.known});
+                        .message = problem.message,
+                        .known = problem.known});
   }
-  if (run.cut_short)
-    problems.push_back({.name = "run/complete", .status = Status::crash, .message = "the run was cut short"});
   return problems;
 }
 

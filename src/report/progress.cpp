@@ -23,13 +23,13 @@ Progress::Progress(std::span<const Case> to_run, bool each_case)
 
 std::string Progress::key_of(const std::string& name) const { return each_case_ ? name : family_of(name); }
 
-void Progress::working_on(std::size_t lane, std::span<const Case> cases) {
-  lanes_.erase(lane);
-  if (!cases.empty()) lanes_[lane] = {cases.front().name, cost_of(cases)};
+void Progress::working_on(std::size_t slot, std::span<const Case> cases) {
+  slots_.erase(slot);
+  if (!cases.empty()) slots_[slot] = {cases.front().name, cost_of(cases)};
 }
 
-void Progress::advanced(std::size_t lane, double fraction) {
-  lanes_[lane].fraction = std::clamp(fraction, 0.0, 1.0);
+void Progress::advanced(std::size_t slot, double fraction) {
+  slots_[slot].fraction = std::clamp(fraction, 0.0, 1.0);
 }
 
 void Progress::finished(const Case& each, const Result& result, bool first) {
@@ -51,15 +51,15 @@ void Progress::finished(const Case& each, const Result& result, bool first) {
 void Progress::tick() {
   if (!on_terminal() && since_line_.seconds() < seconds_between_signs_of_life) return;
   double cost = done_cost_;
-  for (const auto& [lane, work] : lanes_) cost += work.cost * work.fraction;
+  for (const auto& [slot, work] : slots_) cost += work.cost * work.fraction;
   std::string text = format("[{}/{}]", done_, total_);
   if (failed_ > 0) text += format(" {} failed,", failed_);
   text += ' ' + describe_duration(elapsed_.seconds());
   if (elapsed_.seconds() > 2 && cost > 0 && cost < total_cost_) {
     text += format(", about {} left", describe_duration(elapsed_.seconds() * (total_cost_ - cost) / cost));
   }
-  if (!lanes_.empty()) {
-    const Work& work = lanes_.begin()->second;
+  if (!slots_.empty()) {
+    const Work& work = slots_.begin()->second;
     text += "  " + printable(work.name) + (work.fraction > 0 ? format(" {:.0f}%", 100 * work.fraction) : "");
   }
   if (on_terminal()) {

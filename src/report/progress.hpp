@@ -17,8 +17,8 @@ class Progress {
   /// With `each_case`, every overload gets a line.
   Progress(std::span<const Case> to_run, bool each_case);
 
-  void working_on(std::size_t lane, std::span<const Case> cases);
-  void advanced(std::size_t lane, double fraction);
+  void working_on(std::size_t slot, std::span<const Case> cases);
+  void advanced(std::size_t slot, double fraction);
   /// The result must stay where it is. A second one for a case gets a line at once.
   void finished(const Case& each, const Result& result, bool first);
   /// Call it several times a second.
@@ -39,7 +39,7 @@ class Progress {
 
   bool each_case_;
   std::unordered_map<std::string, Family> families_;
-  std::map<std::size_t, Work> lanes_;
+  std::map<std::size_t, Work> slots_;
   std::size_t total_;
   std::size_t done_ = 0;
   std::size_t failed_ = 0;

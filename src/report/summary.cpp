@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "model/failure_groups.hpp"
 #include "model/names.hpp"
 #include "report/benchmark_console.hpp"
 #include "report/terminal.hpp"
@@ -14,17 +15,21 @@ namespace {
 constexpr std::size_t names_shown = 6;
 constexpr std::size_t output_lines_shown = 12;
 
-using Families = std::map<std::pair<std::string, std::string>, std::vector<const Result*>>;
+using Group = std::vector<const Result*>;
 
-/// The results with a verdict, by built-in and by label.
-Families families_with(const Run& run, Verdict verdict, bool each_case) {
-  Families families;
-  for (const Result& result : run.results) {
-    if (verdict_of(result) == verdict)
-      families[{each_case ? result.name : family_of(result.name), label_of(result)}].push_back(&result);
+/// The failures for which `wanted` holds, a bug or else a case at a time.
+std::vector<Group> failures_of(const Run& run, bool (*wanted)(const Result&), bool each_case) {
+  std::vector<Group> groups;
+  for (const std::vector<std::size_t>& indexes : failure_groups(run.results, wanted)) {
+    for (const std::size_t index : indexes) {
+      if (each_case || index == indexes.front()) groups.emplace_back();
+      groups.back().push_back(&run.results[index]);
+    }
   }
-  return families;
+  return groups;
 }
+
+bool is_known(const Result& result) { return result.known; }
 
 std::string indented(std::string_view text, std::size_t most_lines = std::string::npos,
                      std::string_view margin = "    ") {
@@ -49,11 +54,14 @@ std::string some_names(std::span<const Result* const> results) {
 std::string failure_entry(const Run& run, std::span<const Result* const> results, bool verbose) {
   const Result& first = *results.front();
   std::string text = format("\n{} {}", label_of(first), painted(Colour::bold, printable(first.name)));
-  if (results.size() > 1)
-    text += format(", and {} more of {}", results.size() - 1, printable(family_of(first.name)));
+  if (results.size() > 1) text += format(", and {} more", results.size() - 1);
   text += '\n' + indented(first.message);
-  if (!first.listed_as.empty() && !first.known)
+  if (first.cause) text += format("    cause: {}\n", first.cause->text());
+  if (!first.unlisted.empty()) {
+    text += format("    the baseline lists it, but not with: {}\n", printable(first.unlisted));
+  } else if (!first.listed_as.empty() && !first.known) {
     text += format("    the baseline expects: {}\n", printable(first.listed_as));
+  }
   text += indented(first.output, verbose ? std::string::npos : output_lines_shown, "    | ");
   if (results.size() > 1) text += format("    also: {}\n", some_names(results.subspan(1)));
   for (const Result* result : results) {
@@ -63,10 +71,14 @@ std::string failure_entry(const Run& run, std::span<const Result* const> results
 }
 
 std::string baseline_news(const Run& run, bool verbose) {
-  std::string text;
-  for (const auto& [key, results] : families_with(run, Verdict::unexpected_pass, verbose)) {
-    text += format("{} {}\n", key.second, some_names(results));
+  std::map<std::string, Group> fixed;
+  for (const Result& result : run.results) {
+    if (verdict_of(result) == Verdict::unexpected_pass)
+      fixed[verbose ? result.name : family_of(result.name)].push_back(&result);
   }
+  std::string text;
+  for (const auto& [family, results] : fixed)
+    text += format("{} {}\n", label_of(*results.front()), some_names(results));
   for (const std::string& line : run.stale_lines)
     text += format("{} {}\n", painted(Colour::yellow, "stale  "), printable(line));
   if (text.empty()) return text;
@@ -87,8 +99,10 @@ std::string counts_line(const Run& run) {
     text += ", " + count_of(tally[Verdict::unexpected_pass], "unexpected pass");
   if (!run.incidents.empty()) text += ", " + count_of(run.incidents.size(), "incident");
   if (run.cut_short) text += ", then cut short";
-  return format("{} in {}\n", painted(succeeded(run) ? Colour::green : Colour::red, text),
-                describe_duration(run.seconds));
+  const RunVerdict verdict = verdict_of(run);
+  const Colour colour = verdict == RunVerdict::passed ? Colour::green : Colour::red;
+  return format("{}{} in {}\n", verdict == RunVerdict::nothing_tested ? "Nothing was tested.\n" : "",
+                painted(colour, text), describe_duration(run.seconds));
 }
 
 }  // namespace
@@ -97,22 +111,31 @@ std::string describe_device(const DeviceIdentity& device) {
   return printable(format("{} ({} {})", device.name, device.platform, device.driver));
 }
 
+const char* describe_verdict(const Run& run) {
+  switch (verdict_of(run)) {
+    case RunVerdict::passed: return "Passed";
+    case RunVerdict::nothing_tested: return "Untested";
+    case RunVerdict::failed: break;
+  }
+  return "Failed";
+}
+
 std::string result_line(const Result& result) {
   if (result.measurement) return benchmark_line(result);
   std::string text = format("{} {}", label_of(result), printable(result.name));
   if (result.accuracy && result.accuracy->max_error) {
     text += format("  error {:.3g} {}", *result.accuracy->max_error, printable(result.accuracy->error_unit));
   }
-  if (!is_failure(result.status) && !result.message.empty()) {
-    text += "  " + painted(Colour::faint, printable(result.message.substr(0, result.message.find('\n'))));
-  }
+  const std::string& remark = result.note.empty() ? result.message : result.note;
+  if (!is_failure(result.status) && !remark.empty())
+    text += "  " + painted(Colour::faint, printable(remark.substr(0, remark.find('\n'))));
   return text + '\n';
 }
 
 std::string family_line(std::string_view family, std::span<const Result* const> results) {
   if (results.size() == 1) return result_line(*results.front());
   const auto rank = [](const Result* result) {
-    return verdict_of(*result) == Verdict::skip ? -1 : static_cast<int>(verdict_of(*result));
+    return std::tuple(verdict_of(*result) != Verdict::skip, verdict_of(*result), !result->note.empty());
   };
   const Result& worst =
       **std::max_element(results.begin(), results.end(), [&](auto* a, auto* b) { return rank(a) < rank(b); });
@@ -128,25 +151,33 @@ std::string family_line(std::string_view family, std::span<const Result* const> 
 
 std::string summary(const Run& run, bool verbose) {
   std::string text = benchmark_summary(run);
-  for (const Verdict verdict : {Verdict::known, Verdict::failure, Verdict::flaky}) {
-    if (verdict == Verdict::known && !verbose) continue;
-    for (const auto& [key, results] : families_with(run, verdict, verbose))
-      text += failure_entry(run, results, verbose);
+  const std::vector<Group> known = failures_of(run, is_known, /*each_case=*/false);
+  if (verbose) {
+    for (const Result& result : run.results) {
+      if (!result.note.empty())
+        text += format("\n{} {}\n{}", label_of(result), printable(result.name), indented(result.note));
+    }
+    for (const Group& group : failures_of(run, is_known, verbose)) text += failure_entry(run, group, verbose);
   }
-  for (const Incident& incident : run.incidents) {
-    text += format("\n{}\n{}", painted(incident.known ? Colour::yellow : Colour::red, "INCIDENT"),
-                   indented(incident.message));
+  for (const Group& group : failures_of(run, fails_run, verbose)) text += failure_entry(run, group, verbose);
+  for (const Problem& problem : problems_of(run)) {
+    const char* heading = problem.name.starts_with("incident") ? "INCIDENT" : "RUN FAILED";
+    text += format("\n{}\n{}", painted(problem.known ? Colour::yellow : Colour::red, heading),
+                   indented(problem.message));
   }
   text += baseline_news(run, verbose) + '\n';
-  if (const std::size_t known = families_with(run, Verdict::known, false).size(); known > 0) {
-    text += format("Saw {}, counting one for each built-in or pair, as listed in {}{}\n",
-                   count_of(known, "known driver bug"), printable(run.baseline),
-                   verbose ? "" : " (-v shows them)");
-  }
-  if (const auto held = std::ranges::count(run.results, true, &Result::held_back); held > 0) {
-    text += format("Did not run {} that the baseline lists as a timeout (-a runs them)\n",
-                   count_of(static_cast<std::size_t>(held), "case"));
-  }
+  const char* hint = verbose ? "" : " (-v shows them)";
+  if (!known.empty())
+    text += format("Saw {}, as listed in {}{}\n", count_of(known.size(), "known cause"),
+                   printable(run.baseline), hint);
+  const auto count = [&](auto predicate) {
+    return static_cast<std::size_t>(std::ranges::count_if(run.results, predicate));
+  };
+  if (const std::size_t notes = count([](const Result& each) { return !each.note.empty(); }); notes > 0)
+    text += format("{} passed with a note: allowed, but not what is recommended or customary{}\n",
+                   count_of(notes, "case"), hint);
+  if (const std::size_t held = count(&Result::held_back); held > 0)
+    text += format("Did not run {} known to hang (-a runs them)\n", count_of(held, "case"));
   return text + counts_line(run);
 }
 

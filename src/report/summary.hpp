@@ -9,13 +9,15 @@
 namespace cruller {
 
 std::string describe_device(const DeviceIdentity& device);
+/// "Passed", "Failed" or "Untested".
+const char* describe_verdict(const Run& run);
 
 /// One line for one result.
 std::string result_line(const Result& result);
 /// One line for the overloads of a built-in.
 std::string family_line(std::string_view family, std::span<const Result* const> results);
 
-/// The end of a run: each failing built-in once (with `verbose`, each case), how the run differs from its
+/// The end of a run: each cause of failure once (with `verbose`, each case), how the run differs from its
 /// baseline, and the counts.
 std::string summary(const Run& run, bool verbose);
 

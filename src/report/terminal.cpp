@@ -1,12 +1,10 @@
 #include "report/terminal.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 
 #include "base/text.hpp"
+#include "platform/system.hpp"
 
 namespace cruller {
 namespace {
@@ -26,7 +24,7 @@ std::string_view variable(const char* name) {
 }  // namespace
 
 bool on_terminal() {
-  static const bool terminal = isatty(STDOUT_FILENO) != 0 && variable("TERM") != "dumb";
+  static const bool terminal = terminal_columns() && variable("TERM") != "dumb";
   return terminal;
 }
 
@@ -40,7 +38,7 @@ std::string label_of(const Result& result) {
     return painted(colour, format("{:<7}", word));
   };
   switch (verdict_of(result)) {
-    case Verdict::pass: return label(Colour::green, "pass");
+    case Verdict::pass: return label(Colour::green, result.note.empty() ? "pass" : "note");
     case Verdict::skip: return label(Colour::faint, "skip");
     case Verdict::known: return label(Colour::yellow, "known");
     case Verdict::unexpected_pass: return label(Colour::yellow, "fixed");
@@ -56,9 +54,7 @@ std::string label_of(const Result& result) {
 void print(std::string_view text) { emit(on_terminal() ? format("{}{}", erase_line, text) : text); }
 
 void show_progress(std::string_view text) {
-  winsize size{};
-  const bool has_width = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  if (on_terminal()) print(text.substr(0, has_width ? size.ws_col - 1U : 79));
+  if (on_terminal()) print(text.substr(0, terminal_columns().value_or(1) - 1));
 }
 
 std::string describe_duration(double seconds) {
@@ -66,10 +62,6 @@ std::string describe_duration(double seconds) {
   const auto whole = static_cast<long>(seconds);
   return whole < 3600 ? format("{} min {} s", whole / 60, whole % 60)
                       : format("{} h {} min", whole / 3600, whole / 60 % 60);
-}
-
-std::string count_of(std::size_t count, std::string_view noun) {
-  return format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
 }
 
 }  // namespace cruller

@@ -25,7 +25,5 @@ void show_progress(std::string_view text);
 
 /// "0.25 s", "3 min 20 s".
 std::string describe_duration(double seconds);
-/// "1 case", "2 cases".
-std::string count_of(std::size_t count, std::string_view noun);
 
 }  // namespace cruller

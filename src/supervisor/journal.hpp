@@ -20,18 +20,15 @@ class Journal {
 
   void write();
   /// Makes what is written survive a reboot. May be called beside the other functions.
-  void sync() const;
+  void sync() const { file_.sync(); }
 
  private:
-  std::string path_;
-  Descriptor file_;
+  GrowingFile file_;
   bool empty_;
   bool changed_ = false;
   std::string entries_;
   std::vector<Incident> incidents_;
   UnderWay under_way_;
-  std::string tail_;  ///< As it stands in the file.
-  std::size_t tail_offset_;
 };
 
 }  // namespace cruller

@@ -1,31 +1,70 @@
-// What the supervisor and a worker say to each other. Each message is a tag, text and a NUL.
+// What the supervisor and a worker say to each other. The worker first gets the run's `Settings`, and answers
+// with `ready` or `refused`. It then gets one `Request` after another, and ends its replies to each with
+// `done`.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "model/run.hpp"
+#include "model/settings.hpp"
 
 namespace cruller::protocol {
 
-/// The worker's end of the socket. Standard output is no place for results: kernels print there.
-constexpr int channel = 3;
+struct Request {
+  /// The index of the cases' suite. With none, the worker runs a trivial kernel to see that the device works.
+  std::optional<std::size_t> suite;
+  std::vector<std::string> names;
+  std::vector<std::uint64_t> keys;
 
-/// The worker prints this before it sends a result, so that output can be told apart by case.
-constexpr std::string_view output_mark{"\0\x1e<end of case>\x1e\0", 17};
-
-enum class Tag : char {
-  // To the worker.
-  add = 'c',  ///< "KEY NAME": a case of the coming batch.
-  run = 'r',  ///< The index of the batch's suite.
-  // From the worker. A POSITION counts within the batch.
-  ready = 'R',    ///< The device, as JSON; for --list-devices, the list.
-  refused = 'E',  ///< Why there is no device.
-  begin = 'B',    ///< "POSITION..."
-  advance = 'A',  ///< A fraction.
-  finish = 'F',   ///< "POSITION JSON"
-  offer = 'O',    ///< The case's name, a newline, and a C program.
-  build = 'S',    ///< While reproducers are asked for: build options, a newline, and the source.
-  broken = 'X',   ///< The message of a failure after which the context no longer works.
-  retire = 'T',   ///< The worker cannot go on, and no unfinished case is to blame.
-  done = 'D',     ///< The most memory that the worker has held, in KiB.
+  static void fields(auto& self, auto&& field) {
+    field("suite", self.suite);
+    field("names", self.names);
+    field("keys", self.keys);
+  }
 };
+
+struct Reply {
+  enum class Type : std::uint8_t {
+    ready,    ///< `device`; for --list-devices, the list as `text`.
+    refused,  ///< `text` says why there is no device.
+    begin,    ///< The coming work is for the cases at `positions` in the request.
+    advance,  ///< `number` is the fraction of that work that is done.
+    finish,   ///< `result`, for the one case in `positions`.
+    offer,    ///< `text` is a C program for the case `subject`.
+    build,    ///< While reproducers are asked for: `text` is about to be built with the options `subject`.
+    give_up,  ///< `result` is a failure after which the worker cannot go on.
+    done,     ///< `number` is the most memory that the worker has held, in bytes.
+  };
+
+  Type type = Type::done;
+  std::vector<std::size_t> positions;
+  double number = 0;
+  std::string subject;
+  std::string text;
+  std::optional<DeviceIdentity> device;
+  std::optional<Result> result;
+
+  static void fields(auto& self, auto&& field) {
+    field("type", self.type);
+    field("positions", self.positions);
+    field("number", self.number);
+    field("subject", self.subject);
+    field("text", self.text);
+    field("device", self.device);
+    field("result", self.result);
+  }
+};
+
+/// For `Settings`, `Request` and `Reply`. Both ends are the same executable, so values travel as they lie in
+/// memory, and a string may hold any bytes.
+template <class Message>
+std::string to_bytes(const Message& message);
+/// Throws std::invalid_argument if the bytes are garbled.
+template <class Message>
+Message from_bytes(std::string_view bytes);
 
 }  // namespace cruller::protocol

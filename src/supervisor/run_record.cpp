@@ -16,7 +16,7 @@ constexpr std::chrono::milliseconds tick_period{100};
 }  // namespace
 
 RunRecord::RunRecord(Run start, const UnderWay& under_way, std::vector<Case> cases,
-                     const Expectations& expectations, const Options& options)
+                     const Expectations& expectations, const std::string& json_file, bool verbose)
     : run_(std::move(start)), cases_(std::move(cases)), results_(cases_.size()), expectations_(expectations) {
   for (const Case& each : cases_) positions_.emplace(each.name, positions_.size());
   for (const Result& result : run_.results) {
@@ -25,7 +25,9 @@ RunRecord::RunRecord(Run start, const UnderWay& under_way, std::vector<Case> cas
   }
   expectations_.judge(run_);
   run_.cut_short = true;
-  if (!options.json.empty() && !is_stream(options.json)) journal_.emplace(options.json, run_, under_way);
+  run_.stopped_because.clear();
+  run_.not_run.clear();
+  if (!json_file.empty() && !is_stream(json_file)) journal_.emplace(json_file, run_, under_way);
   for (Result& result : std::exchange(run_.results, {}))
     results_[positions_.at(result.name)] = std::move(result);
 
@@ -33,7 +35,7 @@ RunRecord::RunRecord(Run start, const UnderWay& under_way, std::vector<Case> cas
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     if (!results_[i]) to_run.push_back(cases_[i]);
   }
-  progress_.emplace(to_run, options.verbose || run_.benchmarks || to_run.size() <= few_cases);
+  progress_.emplace(to_run, verbose || run_.benchmarks || to_run.size() <= few_cases);
   ticker_ = std::jthread([this](const std::stop_token& stop) { tick_until(stop); });
 }
 
@@ -58,26 +60,28 @@ void RunRecord::tick_until(const std::stop_token& stop) {
 
 void RunRecord::write_journal() {
   UnderWay all{.suspected = suspected_};
-  for (const auto& [lane, names] : under_way_) all.names.insert(all.names.end(), names.begin(), names.end());
+  for (const auto& [slot, names] : under_way_) all.names.insert(all.names.end(), names.begin(), names.end());
   journal_->set(std::move(all));
   journal_->write();
 }
 
-void RunRecord::working_on(std::size_t lane, std::span<const Case> cases, bool waiting) {
-  {
-    const std::scoped_lock lock(mutex_);
-    progress_->working_on(lane, cases);
-    if (!journal_) return;
-    under_way_[lane] = names_of(cases);
-    write_journal();
-  }
+void RunRecord::handing_out(std::size_t slot, std::span<const Case> cases) {
+  working_on(slot, cases);
   // Should these cases bring the machine down, the disk must already name them.
-  if (waiting) journal_->sync();
+  if (journal_) journal_->sync();
 }
 
-void RunRecord::advanced(std::size_t lane, double fraction) {
+void RunRecord::working_on(std::size_t slot, std::span<const Case> cases) {
   const std::scoped_lock lock(mutex_);
-  progress_->advanced(lane, fraction);
+  progress_->working_on(slot, cases);
+  if (!journal_) return;
+  under_way_[slot] = names_of(cases);
+  write_journal();
+}
+
+void RunRecord::advanced(std::size_t slot, double fraction) {
+  const std::scoped_lock lock(mutex_);
+  progress_->advanced(slot, fraction);
 }
 
 void RunRecord::finished(Result&& result) {
@@ -88,15 +92,6 @@ void RunRecord::finished(Result&& result) {
   results_[position] = std::move(result);
   if (journal_) journal_->add(*results_[position]);
   progress_->finished(cases_[position], *results_[position], first);
-}
-
-void RunRecord::exit_checked(std::span<const Case> cases) {
-  const std::scoped_lock lock(mutex_);
-  for (const Case& each : cases) {
-    Result& result = results_[positions_.at(each.name)].value();
-    result.exit_checked = true;
-    if (journal_) journal_->add(result);
-  }
 }
 
 void RunRecord::incident(Incident&& incident) {
@@ -120,10 +115,14 @@ Run RunRecord::take() {
   ticker_ = {};
   show_progress("");
   if (write_error_) std::rethrow_exception(write_error_);
-  for (std::optional<Result>& result : results_) {
-    if (result) run_.results.push_back(std::move(*result));
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    if (std::optional<Result>& result = results_[i]) {
+      run_.results.push_back(std::move(*result));
+    } else {
+      run_.not_run.push_back(cases_[i].name);
+    }
   }
-  run_.cut_short = run_.results.size() < cases_.size();
+  run_.cut_short = !run_.not_run.empty();
   return std::move(run_);
 }
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <thread>
 
-#include "baseline/baseline.hpp"
+#include "baseline/expectations.hpp"
 #include "report/progress.hpp"
 #include "supervisor/journal.hpp"
 #include "supervisor/worker.hpp"
@@ -19,18 +19,21 @@ class RunRecord : public Observer {
  public:
   /// `start` may hold the results of an earlier part of the run, and `under_way` where that stopped.
   RunRecord(Run start, const UnderWay& under_way, std::vector<Case> cases, const Expectations& expectations,
-            const Options& options);
+            const std::string& json_file, bool verbose);
 
-  void working_on(std::size_t lane, std::span<const Case> cases, bool waiting) override;
-  void advanced(std::size_t lane, double fraction) override;
+  void handing_out(std::size_t slot, std::span<const Case> cases) override;
+  void working_on(std::size_t slot, std::span<const Case> cases) override;
+  void advanced(std::size_t slot, double fraction) override;
   void finished(Result&& result) override;
-  void exit_checked(std::span<const Case> cases) override;
   void incident(Incident&& incident) override;
 
   /// Whether what runs from now on is suspected of having cut the run short before.
   void set_suspected(bool suspected);
 
-  // These three are for the times when no worker runs.
+  // These are for the times when no worker runs.
+  /// Without its results.
+  const Run& run() const { return run_; }
+  const Case& case_named(const std::string& name) const { return cases_[positions_.at(name)]; }
   const Result* result_of(const std::string& name) const;
   const std::vector<Case>& cases() const { return cases_; }
   /// Ends the record. Throws if a write to the `--json` file has failed meanwhile.

@@ -5,7 +5,8 @@
 #include <unordered_map>
 
 #include "platform/interrupt.hpp"
-#include "supervisor/lane.hpp"
+#include "supervisor/worker_process.hpp"
+#include "supervisor/worker_slot.hpp"
 
 namespace cruller {
 namespace {
@@ -16,21 +17,31 @@ class ResultsByName : public Observer {
     const std::scoped_lock lock(mutex_);
     results_[result.name] = result;
   }
-  Result take(const std::string& name) { return std::move(results_.at(name)); }
+  void incident(Incident&& incident) override {
+    const std::scoped_lock lock(mutex_);
+    incidents_.push_back(std::move(incident));
+  }
+
+  Rerun take(std::span<const Case> cases) {
+    Rerun rerun{.incidents = std::move(incidents_)};
+    for (const Case& each : cases) rerun.results.push_back(std::move(results_.at(each.name)));
+    return rerun;
+  }
 
  private:
+  std::vector<Incident> incidents_;
   std::mutex mutex_;
   std::unordered_map<std::string, Result> results_;
 };
 
 }  // namespace
 
-void in_parallel(std::size_t lanes, const std::function<void(std::size_t)>& work) {
+void in_parallel(std::size_t slots, const std::function<void(std::size_t)>& work) {
   std::mutex mutex;
   std::exception_ptr first_error;
-  const auto guarded = [&](std::size_t lane) {
+  const auto guarded = [&](std::size_t slot) {
     try {
-      work(lane);
+      work(slot);
     } catch (...) {
       const std::scoped_lock lock(mutex);
       if (!first_error) first_error = std::current_exception();
@@ -39,30 +50,31 @@ void in_parallel(std::size_t lanes, const std::function<void(std::size_t)>& work
   };
   {
     std::vector<std::jthread> others;
-    for (std::size_t lane = 1; lane < lanes; ++lane) others.emplace_back(guarded, lane);
+    for (std::size_t slot = 1; slot < slots; ++slot) others.emplace_back(guarded, slot);
     guarded(0);
   }
   if (first_error) std::rethrow_exception(first_error);
 }
 
-void supervise(std::vector<Batch> batches, const Options& options, Observer& observer,
+Supervision supervision_for(const Settings& settings, Observer& observer) {
+  return {settings, observer, [&settings] { return std::make_unique<WorkerProcess>(settings); }};
+}
+
+void supervise(std::vector<Batch> batches, const Settings& settings, Observer& observer,
                std::unique_ptr<Worker> started) {
-  Crew crew{options, observer};
+  Supervision supervision = supervision_for(settings, observer);
   std::atomic<std::size_t> next = 0;
-  in_parallel(std::min(options.settings.workers, batches.size()), [&](std::size_t index) {
-    Lane lane(crew, index, index == 0 ? std::move(started) : nullptr);
-    for (std::size_t taken = 0; (taken = next++) < batches.size();) lane.run(std::move(batches[taken]));
-    lane.close();
+  in_parallel(std::min(settings.workers, batches.size()), [&](std::size_t index) {
+    WorkerSlot slot(supervision, index, index == 0 ? std::move(started) : nullptr);
+    for (std::size_t taken = 0; (taken = next++) < batches.size();) slot.run(std::move(batches[taken]));
+    slot.close();
   });
 }
 
-std::vector<Result> run_afresh(std::span<const Case> cases, const Options& options) {
+Rerun run_afresh(std::span<const Case> cases, const Settings& settings) {
   ResultsByName collected;
-  supervise(make_batches(cases, options.settings), options, collected);
-  std::vector<Result> results;
-  results.reserve(cases.size());
-  for (const Case& each : cases) results.push_back(collected.take(each.name));
-  return results;
+  supervise(make_batches(cases, settings), settings, collected);
+  return collected.take(cases);
 }
 
 }  // namespace cruller

@@ -1,4 +1,4 @@
-// The supervisor's side of one worker process.
+// The supervisor's side of one worker.
 #pragma once
 
 #include <memory>
@@ -6,72 +6,51 @@
 #include <span>
 #include <string>
 
-#include "cli/options.hpp"
 #include "model/batches.hpp"
-#include "platform/process.hpp"
 
 namespace cruller {
 
-/// Hears how a run goes. The calls come from several threads; a `lane` stands for one of them.
+/// Hears how a run goes. The calls come from several threads, one for each slot that holds a worker.
 class Observer {
  public:
   virtual ~Observer() = default;
 
-  /// The cases that a lane's worker is at. `waiting` says that the worker starts once this returns.
-  virtual void working_on(std::size_t /*lane*/, std::span<const Case> /*cases*/, bool /*waiting*/) {}
-  virtual void advanced(std::size_t /*lane*/, double /*fraction*/) {}
+  /// The slot's worker starts on these cases once this returns.
+  virtual void handing_out(std::size_t slot, std::span<const Case> cases) { working_on(slot, cases); }
+  virtual void working_on(std::size_t /*slot*/, std::span<const Case> /*cases*/) {}
+  virtual void advanced(std::size_t /*slot*/, double /*fraction*/) {}
   /// A second result for a case replaces the first.
   virtual void finished(Result&& /*result*/) {}
-  /// Whatever was to be learnt from a worker's exit after these cases has been reported.
-  virtual void exit_checked(std::span<const Case> /*cases*/) {}
   virtual void offered(const std::string& /*name*/, const std::string& /*c_program*/) {}
   virtual void building(const std::string& /*options*/, const std::string& /*source*/) {}
   virtual void incident(Incident&& /*incident*/) {}
 };
 
 /// Why a worker could not go on.
-struct Trouble {
-  Status status = Status::crash;
-  std::string message;
-  std::string output;
-  double seconds = 0;
+struct WorkerFailure {
+  Result result;        ///< What a case gets if it is to blame.
   bool killed = false;  ///< By somebody else's signal, which says little about the case.
 };
 
+/// Runs cases on the device. After a failure it is of no more use.
 class Worker {
  public:
-  /// Starts the process, and does not wait for it.
-  explicit Worker(const Options& options);
-
-  /// Waits until it has a device, and gives its answer. Throws a SetupError if it gets none.
-  const std::string& greeting();
+  virtual ~Worker() = default;
 
   struct Attempt {
-    std::optional<Trouble> trouble;
+    std::optional<WorkerFailure> failure;
     Batch finished;
-    Batch suspects;  ///< Under way when the trouble came.
+    Batch suspects;  ///< Under way when the failure came.
     Batch untouched;
   };
-  /// After trouble the worker is gone.
-  Attempt run(std::span<const Case> batch, Observer& observer, std::size_t lane);
+  virtual Attempt run(std::span<const Case> batch, Observer& observer, std::size_t slot) = 0;
 
+  /// Builds and runs a trivial kernel, only to see whether the worker survives that.
+  virtual std::optional<WorkerFailure> check_device() = 0;
   /// Lets it release the driver and exit.
-  std::optional<Trouble> stop();
-
+  virtual std::optional<WorkerFailure> stop() = 0;
   /// Whether it has grown so large that a fresh one should take over.
-  bool is_bloated() const;
-  /// Whether it ended by `Recorder::abandon`.
-  bool has_retired() const { return process_ == nullptr; }
-
- private:
-  void start();
-  Trouble trouble_of(const Ending& ending, std::string_view when);
-
-  const Options& options_;
-  std::unique_ptr<Process> process_;
-  std::optional<std::string> greeting_;
-  bool on_oclgrind_ = false;
-  std::size_t peak_kibibytes_ = 0;
+  virtual bool is_bloated() const = 0;
 };
 
 }  // namespace cruller

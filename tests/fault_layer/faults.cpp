@@ -37,8 +37,13 @@ const std::map<std::string, std::string> actions{{"replace", "clCreateProgramWit
                                                  {"abort", launch},
                                                  {"hang", launch},
                                                  {"exit", launch},
+                                                 {"answer", "clGet*"},
                                                  {"kill", launch},
                                                  {"kill-supervisor", launch}};
+
+bool create_new(const std::string& file) {
+  return close(open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0;
+}
 
 Fault parse_fault(const std::string& line) {
   Fault fault;
@@ -49,7 +54,8 @@ Fault parse_fault(const std::string& line) {
     std::_Exit(99);
   }
   fault.conditions["at"] = actions.at(fault.action);
-  const std::set<std::string> keys{"at", "kernel", "source", "after", "skip", "chance", "once", "when"};
+  const std::set<std::string> keys{"at",     "kernel", "source", "after", "skip",
+                                   "chance", "once",   "later",  "when"};
   while (in >> std::ws && !in.eof()) {
     const auto start = in.tellg();
     if (std::string key; std::getline(in, key, '=') && keys.contains(key)) {
@@ -73,7 +79,10 @@ std::vector<Fault> parse_faults() {
   }
   std::vector<Fault> faults;
   for (std::string line; std::getline(lines, line);) {
-    if (line.find_first_not_of(' ') != std::string::npos) faults.push_back(parse_fault(line));
+    if (line.find_first_not_of(' ') == std::string::npos) continue;
+    Fault fault = parse_fault(line);
+    if (!fault.conditions.contains("later") || !create_new(fault.conditions["later"]))
+      faults.push_back(fault);
   }
   return faults;
 }
@@ -96,8 +105,7 @@ bool applies(Fault& fault, const Call& call, const std::set<std::string>& launch
          holds("after", [&](Text kernel) { return launched.contains(kernel); }) &&
          holds("skip", [&](Text count) { return fault.calls_seen++ >= std::stol(count); }) &&
          holds("chance", [&](Text share) { return std::bernoulli_distribution(std::stod(share))(random); }) &&
-         holds("once",
-               [](Text file) { return close(open(file.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600)) == 0; });
+         holds("once", create_new);
 }
 
 void set_float_mode(const std::string& mode) {

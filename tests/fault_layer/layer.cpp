@@ -4,6 +4,7 @@
 #include <CL/cl_layer.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <tuple>
 
@@ -61,6 +62,15 @@ struct Hook {
         } else {
           if (last != nullptr) *last = code;
           return nullptr;
+        }
+      }
+      if constexpr (std::is_same_v<decltype(last), size_t*> && sizeof...(Arguments) == 5) {
+        if (fault->action == "answer" && std::get<1>(all) == std::stoul(fault->words.at(0), nullptr, 0)) {
+          const std::string& text = fault->words.at(1);
+          if (last != nullptr) *last = text.size() + 1;
+          if (void* value = std::get<3>(all))
+            std::snprintf(static_cast<char*>(value), std::get<2>(all), "%s", text.c_str());
+          return CL_SUCCESS;
         }
       }
       if constexpr (std::is_same_v<decltype(last), cl_event*>) {
@@ -136,6 +146,7 @@ void install_hooks() {
 #define HOOK(function)                                \
   Hook<&cl_icd_dispatch::function>::name = #function; \
   table.function = Hook<&cl_icd_dispatch::function>::call
+  HOOK(clGetPlatformInfo);
   HOOK(clGetDeviceInfo);
   HOOK(clCreateSubDevices);
   HOOK(clCreateContext);

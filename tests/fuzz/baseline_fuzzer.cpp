@@ -1,9 +1,9 @@
-// A baseline is refused with a SetupError, or else means the same after it is written and read again.
-#include <algorithm>
+// A baseline is refused with a SetupError, or else can be updated so that it lists a new failure.
 #include <stdexcept>
 
 #include "base/errors.hpp"
-#include "baseline/baseline.hpp"
+#include "baseline/baseline_update.hpp"
+#include "baseline/expectations.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace cruller;
@@ -15,18 +15,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   }
   baseline.fits({"cpu-skylake", "3.1+debian", "Portable Computing Language", "OpenCL 3.0"});
   Result result{.name = "math/sin/float4_aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa", .status = Status::fail};
-  Expectations(baseline).judge(result);
-  stale_entries(baseline, {result.name});
-
-  const Baseline again = Baseline::parse(baseline.text(), "output");
-  const auto same = [](const BaselineEntry& a, const BaselineEntry& b) {
-    return a.pattern == b.pattern && a.status == b.status;
-  };
-  if (!std::equal(baseline.entries.begin(), baseline.entries.end(), again.entries.begin(),
-                  again.entries.end(), same) ||
-      again.platform != baseline.platform || again.device_name != baseline.device_name ||
-      again.driver != baseline.driver) {
-    throw std::logic_error("writing changed the baseline");
-  }
+  result.cause = Cause(FailureKind::wrong_value).add("inputs", "NaN");
+  const Baseline updated =
+      Baseline::parse(updated_baseline(baseline, {.results = {result}}, {result.name}), "output");
+  Expectations(updated).judge(result);
+  if (!result.known) throw std::logic_error("the updated baseline does not list the failure");
   return 0;
 }

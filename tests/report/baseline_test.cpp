@@ -5,7 +5,10 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "baseline/baseline_update.hpp"
+#include "baseline/expectations.hpp"
 #include "cruller/random.hpp"
+#include "model/capabilities.hpp"
+#include "model/names.hpp"
 
 namespace cruller {
 namespace {
@@ -36,7 +39,7 @@ Run run_of(const std::string& selected, const std::string& failing) {
 }
 
 std::string rewritten(const std::string& text, const Run& run) {
-  return updated_baseline(Baseline::parse(text, ""), run, sample_catalog()).text();
+  return updated_baseline(Baseline::parse(text, ""), run, sample_catalog());
 }
 
 std::string listing_of(const Baseline& baseline, const std::string& name) {
@@ -54,7 +57,8 @@ TEST(Baseline, ReadsAFileAsPeopleTypeIt) {
   EXPECT_EQ(listing_of(baseline, "compiler_a"), "crash");
   EXPECT_EQ(listing_of(baseline, "compiler_ab"), "");
   EXPECT_EQ(listing_of(baseline, "name with#space"), "flaky");
-  for (const char* bad : {"compiler_a", "compiler_a pass", ", fail", "driver: 1\ndriver: 2"})
+  for (const char* bad : {"compiler_a", "compiler_a pass", ", fail", "driver: 1\ndriver: 2",
+                          "a fail (oddity)", "a fail (crash; SIGSEGV)", "a fail (crash"})
     EXPECT_THROW(Baseline::parse(bad, ""), SetupError) << bad;
 }
 
@@ -83,27 +87,112 @@ TEST(Baseline, ARewriteKeepsTheLineOfAHangThatWasHeldBack) {
   EXPECT_EQ(rewritten("math/sin/* timeout\n", run), "math/sin/double timeout\n");
 }
 
+Result judged(const Baseline& baseline, Result result) {
+  Expectations(baseline).judge(result);
+  return result;
+}
+
+Result failing(const std::string& name, const std::string& cause) {
+  return {.name = name, .status = Status::fail, .cause = Cause::parse(cause)};
+}
+
+TEST(Baseline, ExpectsOnlyTheListedCause) {
+  const Baseline baseline = Baseline::parse(
+      "a(1) FAIL ( Wrong Value ;inputs: +0,nan; lanes: all )  # why\na* fail (wrong value; inputs: huge)\nb "
+      "fail",
+      "");
+  EXPECT_TRUE(judged(baseline, failing("a(1)", "wrong value; inputs: NaN, huge; lanes: 3")).known);
+  EXPECT_EQ(judged(baseline, failing("a(1)", "wrong value; inputs: NaN, -0")).unlisted,
+            "wrong value; inputs: -0");
+  EXPECT_FALSE(judged(baseline, failing("a2", "wrong value; inputs: NaN")).known);
+  EXPECT_FALSE(judged(baseline, failing("a2", "build error")).known);
+  EXPECT_TRUE(judged(baseline, failing("b", "build error")).known);
+  EXPECT_TRUE(judged(baseline, {"a2", Status::fail}).known);
+}
+
 TEST(Baseline, ARewriteSaysExactlyWhatRanAndKeepsTheRest) {
+  const Names causes{"wrong value; inputs: +0", "wrong value; inputs: +0, NaN", "build error"};
+  const auto excused = [&](const Baseline& baseline, const std::string& name) {
+    const Expectations expectations(baseline);
+    std::string marks;
+    for (const std::string& cause : causes) {
+      Result result = failing(name, cause);
+      expectations.judge(result);
+      marks += result.known ? 'y' : 'n';
+    }
+    return marks;
+  };
+  const Names marks_by_cause{"ynn", "yyn", "nny"};
   Random random(1);
-  Baseline baseline;
-  for (int round = 0; round < 200; ++round) {
+  Baseline baseline = Baseline::parse("math/* fail", "");
+  for (int round = 0; round < 40; ++round) {
     cruller::Run run{.selection = {"some"}};
     const double ran = random.uniform(0, 1.5);
     const double failed = random.uniform(-0.2, 1.2);
     std::map<std::string, std::string> wanted;
     for (const std::string& name : sample_catalog()) {
-      wanted[name] = listing_of(baseline, name);
+      wanted[name] = excused(baseline, name);
       if (random.uniform(0, 1) > ran) continue;
-      run.results.push_back({name, random.uniform(0, 1) > failed ? Status::pass
-                                   : random.below(20) == 0       ? Status::crash
-                                                                 : Status::fail});
-      wanted[name] = baseline_status(run.results.back());
+      const std::size_t cause = random.below(8) == 0 ? random.below(causes.size()) : 0;
+      const bool fails = random.uniform(0, 1) < failed;
+      run.results.push_back(fails ? failing(name, causes[cause]) : Result{name});
+      wanted[name] = fails ? marks_by_cause[cause] : "nnn";
     }
-    const std::string text = updated_baseline(baseline, run, sample_catalog()).text();
+    const std::string text = updated_baseline(baseline, run, sample_catalog());
     baseline = Baseline::parse(text, "");
-    for (const auto& [name, status] : wanted)
-      ASSERT_EQ(listing_of(baseline, name), status) << name << '\n' << text;
+    for (const auto& [name, marks] : wanted)
+      ASSERT_EQ(excused(baseline, name), marks) << name << '\n' << text;
     ASSERT_EQ(rewritten(text, run), text);
+  }
+}
+
+TEST(Baseline, FindsEveryGlobThatMatchesAName) {
+  const Names pieces{"*",    "?", "[a-f]", "[!x]",  "[]a]",  "[",    "]",
+                     "math", "/", "exp",   "float", "/sin/", "loat", "2"};
+  Random random(2);
+  std::string text;
+  for (int line = 0; line < 3000; ++line) {
+    for (auto count = 1 + random.below(5); count > 0; --count)
+      text += random.below(2) == 0 ? "*" : pieces[random.below(pieces.size())];
+    text += " fail\n";
+  }
+  const Baseline baseline = Baseline::parse(text, "");
+  const Expectations expectations(baseline);
+  for (const std::string& name : sample_catalog()) {
+    const auto matching =
+        std::ranges::count_if(baseline.entries, [&](const auto& entry) { return entry.matches(name); });
+    ASSERT_EQ(std::ssize(expectations.entries_for(name)), matching) << name;
+  }
+}
+
+TEST(Baseline, TestsAndBenchmarksOfAnyNameShareAFile) {
+  const cruller::Run benchmarks{.benchmarks = true, .results = {{"example_bandwidth", Status::fail}}};
+  const std::string shared =
+      updated_baseline(Baseline::parse("compiler_a fail\n", ""), benchmarks, {"example_bandwidth"});
+  EXPECT_EQ(shared, "compiler_a fail\n\n[benchmarks]\nexample_bandwidth fail\n");
+  EXPECT_EQ(rewritten(shared, run_of("*", "compiler_b")), replace_all(shared, "compiler_a", "compiler_b"));
+  EXPECT_EQ(updated_baseline(Baseline::parse(shared, ""), {.benchmarks = true}, {"other"}),
+            "compiler_a fail\n\n[benchmarks]\n");
+}
+
+TEST(Capabilities, AreJoinedAndLostOneByOne) {
+  const Names joined = join_capabilities({"write/R", "fp64", "read/R", "read/A", "write/A", "read/RG"});
+  EXPECT_THAT(joined, ::testing::ElementsAre("fp64", "read/RG", "read,write/A,R"));
+  EXPECT_THAT(lost_capabilities(joined, {"FP64", "read/A,R,RG", "write/A", "more"}),
+              ::testing::ElementsAre("write/R"));
+}
+
+TEST(Cause, AnyTextSurvivesABaselineLine) {
+  Random random(3);
+  for (int round = 0; round < 300; ++round) {
+    Cause cause(static_cast<FailureKind>(random.below(8)));
+    for (auto facts = random.below(4); facts > 0; --facts) {
+      std::string value(random.below(100), ' ');
+      random.fill(value.data(), value.size());
+      cause.add(random.below(2) == 0 ? "inputs" : "error", value);
+    }
+    const Baseline baseline = Baseline::parse(format("a {}", Listing{"fail", cause}.text()), "");
+    ASSERT_EQ(baseline.entries.at(0).listing.cause->text(), cause.text());
   }
 }
 

@@ -127,6 +127,36 @@ TEST(Shards, MergeToTheSingleRunAndRefuseAMismatch) {
               HasSubstr("different device or driver"));
 }
 
+TEST(Shards, OfDifferentBaselinesOrReleasesAreRefused) {
+  const Scratch scratch;
+  const auto shard = [&](const char* part, const std::string& known) {
+    std::string file = scratch.path(format("{}.json", part[0]));
+    probe_command(
+        {"packed/*", "--shard", part, "--json", file, "--baseline", scratch.write("known.txt", known)});
+    return file;
+  };
+  const std::string first = shard("1/2", "packed/first/* flaky\n");
+  EXPECT_THAT(probe_command({"--merge", first, shard("2/2", "* fail\n")}).err,
+              HasSubstr("different baseline"));
+  const std::string second = shard("2/2", "# The same.\npacked/first/*  FLAKY\n");
+  EXPECT_EQ(probe_command({"--merge", first, second}).code, 0);
+  cruller::Run older = load_run(second);
+  older.version = "0.0.1";
+  EXPECT_THAT(probe_command({"--merge", first, scratch.write("old.json", json_report(older))}).err,
+              HasSubstr("different release"));
+}
+
+TEST(Shards, ACaseThatWasHeldBackFailsAMergeWhoseBaselineLacksIt) {
+  const Scratch scratch;
+  const std::string json = scratch.path("r.json");
+  probe_command(
+      {"packed/first/*", "--json", json, "--baseline", scratch.write("old.txt", "*/int3 timeout\n")});
+  EXPECT_EQ(probe_command({"--merge", json}).code, 0);
+  const Outcome merged = probe_run({"--merge", json, "--baseline", scratch.write("new.txt", "")});
+  EXPECT_EQ(merged.code, 1);
+  EXPECT_THAT(merged.with(Status::timeout), ElementsAre("packed/first/int3"));
+}
+
 TEST(Comparing, ShowsWhatBrokeAndWhatWasFixed) {
   const Scratch scratch;
   const std::string before = scratch.path("before.json");

@@ -136,7 +136,7 @@ replace "vstore##n(value.vector, 2 * i, stored + shift)" "vstore##n(value.vector
 
 TEST(Subjects, SkipWhereTheDeviceLacksTheType) {
   const Outcome outcome = utest_run({"compiler_vector_double2_load_store"}, planted("hide cl_khr_fp64"));
-  EXPECT_EQ(outcome.code, 0);
+  EXPECT_EQ(outcome.code, 77);
   EXPECT_EQ(outcome.run.results.at(0).status, Status::skip);
   EXPECT_EQ(outcome.run.results.at(0).message, "needs cl_khr_fp64");
 }

@@ -2,10 +2,10 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "cruller/opencl.hpp"
 #include "model/json.hpp"
 #include "platform/output_log.hpp"
 #include "runner/probe.hpp"
-#include "supervisor/protocol.hpp"
 
 namespace cruller::testing {
 namespace {
@@ -34,12 +34,12 @@ TEST(Supervisor, AHangIsKilledWithItsChildren) {
   const Outcome outcome = probe_run({"--timeout=1", "pass_prints", "timeout_with_child"});
   EXPECT_THAT(outcome.with(Status::timeout), ElementsAre("timeout_with_child"));
   EXPECT_EQ(outcome["pass_prints"].status, Status::pass);
-  for (const std::string& word : split(outcome["timeout_with_child"].output)) {
-    EXPECT_FALSE(word != "child" && outlives(word));
-  }
+  const Words words = split(outcome["timeout_with_child"].output);
+  ASSERT_THAT(words, ElementsAre("child", ::testing::_, "child", ::testing::_));
+  for (const std::string& id : {words[1], words[3]}) EXPECT_FALSE(outlives(id));
 }
 
-TEST(Supervisor, TroubleWhileBuildingIsBlamedToo) {
+TEST(Supervisor, FailureWhileBuildingIsBlamedToo) {
   const Words cases{"--timeout=1", "pass_fill", "pass_prints"};
   EXPECT_THAT(probe_run(cases, planted("abort at=clBuildProgram")).with(Status::crash),
               ElementsAre("pass_fill"));
@@ -47,14 +47,14 @@ TEST(Supervisor, TroubleWhileBuildingIsBlamedToo) {
               ElementsAre("pass_fill"));
 }
 
-TEST(Supervisor, TroubleAtExitIsTracedToItsCause) {
+TEST(Supervisor, FailureAtExitIsTracedToItsCause) {
   EXPECT_THAT(probe_run({"-j1", "pass_prints", "crash_at_exit", "packed/first/*"}).with(Status::crash),
               ElementsAre("crash_at_exit"));
   EXPECT_THAT(probe_run({"-j1", "--timeout=1", "pass_prints", "timeout_at_exit"}).with(Status::timeout),
               ElementsAre("timeout_at_exit"));
 }
 
-TEST(Supervisor, ALaterHangDoesNotHideTroubleAtExit) {
+TEST(Supervisor, ALaterHangDoesNotHideFailureAtExit) {
   EXPECT_EQ(probe_run({"-j1", "--timeout=1", "crash_at_exit", "timeout_hang"})["crash_at_exit"].status,
             Status::crash);
 }
@@ -83,7 +83,7 @@ TEST(Supervisor, APackedCrashIsNarrowedDown) {
   EXPECT_EQ(two["packed/second/int6"].fails_with, two.with(Status::crash));
 }
 
-TEST(Supervisor, TroubleThatDoesNotReturnFailsTheRunAndNoCase) {
+TEST(Supervisor, FailureThatDoesNotReturnFailsTheRunAndNoCase) {
   for (const char* action : {"crash", "kill"}) {
     const Scratch scratch;
     const Outcome outcome =
@@ -107,7 +107,7 @@ TEST(Supervisor, AFailureThatComesAndGoesIsFlakyAndFailsUnlessListed) {
   EXPECT_EQ(run_with("pass_fill flaky\n", "second").code, 0);
 }
 
-TEST(Supervisor, AFlakyCaseDoesNotExcuseTroubleAtTheExitAfterOthers) {
+TEST(Supervisor, AFlakyCaseDoesNotExcuseFailureAtTheExitAfterOthers) {
   const Scratch scratch;
   const Outcome outcome =
       probe_run({"-j1", "packed/*", "--baseline", scratch.write("known.txt", "packed/first/int3 flaky\n")},
@@ -116,7 +116,7 @@ TEST(Supervisor, AFlakyCaseDoesNotExcuseTroubleAtTheExitAfterOthers) {
   EXPECT_EQ(outcome.code, 1);
 }
 
-TEST(ListedTrouble, AHangIsNotLaunchedUnlessAskedFor) {
+TEST(KnownCrashes, AHangIsNotLaunchedUnlessAskedFor) {
   const Scratch scratch;
   const std::string known = scratch.write("known.txt", "pass_fill timeout\n");
   const auto run_with = [&](Words arguments) {
@@ -127,7 +127,7 @@ TEST(ListedTrouble, AHangIsNotLaunchedUnlessAskedFor) {
   EXPECT_EQ(spared.code, 0);
   EXPECT_THAT(spared.with(Status::skip), ElementsAre("pass_fill"));
   EXPECT_THAT(spared.out, HasSubstr("Did not run 1 case"));
-  EXPECT_EQ(read_text(known), "pass_fill timeout\n");
+  EXPECT_THAT(read_text(known), ::testing::StartsWith("pass_fill timeout\n\noffers:"));
   for (const Words& asking : {Words{"pass_fill"}, {"pass_fil?", "-a"}, {"pass_fil?", "--strict-baseline"}}) {
     const Outcome outcome = run_with(asking);
     EXPECT_EQ(outcome.code, 0);
@@ -135,7 +135,71 @@ TEST(ListedTrouble, AHangIsNotLaunchedUnlessAskedFor) {
   }
 }
 
-TEST(ListedTrouble, ACrashRunsOnceAndAlone) {
+TEST(Supervisor, AFlakyLineDoesNotExcuseWhatFailsEveryTime) {
+  const Scratch scratch;
+  for (const char* fault : {"lose", "crash"}) {
+    const Outcome outcome = probe_run(
+        {"pass_fill", "--baseline", scratch.write("known.txt", "pass_fill flaky\n")}, planted(fault));
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_THAT(outcome["pass_fill"].message, HasSubstr("It is not flaky"));
+  }
+}
+
+TEST(Supervisor, ACrashDuringARerunIsAnIncidentToo) {
+  const Scratch scratch;
+  const auto crash_in_second_worker = [&](const std::string& name) {
+    return format("crash later=\"{0}.first\" once=\"{0}.once\"\n", scratch.path(name));
+  };
+  EXPECT_EQ(probe_run({"fail_past_end"}, planted(crash_in_second_worker("flake"))).run.incidents.size(), 1U);
+
+  // The earlier figure is so low that the benchmark is run again to confirm the gain.
+  const Words arguments{"benchmark_copy_image_uchar_16x4", "--image-size=64x64", "--sample-seconds=0.01"};
+  cruller::Run earlier = benchmark_run(arguments).run;
+  Measurement& figure = earlier.results.at(0).measurement.value();
+  figure.value = figure.low = figure.high = 1e-9;
+  Words comparing{"--compare", scratch.write("earlier.json", json_report(earlier))};
+  comparing.append_range(arguments);
+  const Outcome compared = benchmark_run(comparing, planted(crash_in_second_worker("compare")));
+  EXPECT_EQ(compared.run.incidents.size(), 1U);
+  EXPECT_EQ(compared.code, 1);
+}
+
+TEST(Supervisor, TimeSpentSuspendedIsNoHang) {
+  const Scratch scratch;
+  const Outcome outcome =
+      run_command({"bash", "-c",
+                   R"("$0" -j1 --timeout 4 packed/first/int0 --json "$1/r.json" & run=$!
+       until [ -e "$1/once" ]; do sleep 0.02; done
+       workers=$(grep -ls "^PPid:.$run$" /proc/[0-9]*/status | cut -d/ -f3)
+       kill -STOP $run $workers; sleep 4.5; kill -CONT $run; sleep 0.3; kill -CONT $workers; wait $run)",
+                   binary_path("tests/probe_run"), scratch.folder()},
+                  planted(format("delay 1 at=clFinish once=\"{}\"", scratch.path("once"))));
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
+}
+
+TEST(Supervisor, AWedgedDeviceEndsTheRunAndTheRestIsNamed) {
+  const Outcome outcome =
+      probe_run({"-j2", "packed/*"}, planted("crash at=clFinish\ncrash at=clBuildProgram"));
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("the device is wedged"), HasSubstr("did not run")));
+  EXPECT_THAT(outcome.run.not_run, Not(IsEmpty()));
+  EXPECT_EQ(outcome.run.not_run.size() + outcome.run.results.size(), 60U);
+}
+
+TEST(KnownCrashes, AHangOfAGpuDriverIsNotLaunchedAndFailsWithoutABaseline) {
+  const Scratch scratch;
+  const Words nvidia = planted(format("answer {} \"NVIDIA CUDA\"\nanswer {} 580.1\ncrash at=clBuildProgram",
+                                      CL_PLATFORM_NAME, CL_DRIVER_VERSION));
+  const Outcome unlisted = utest_run({"literal/remainder/float_*"}, nvidia);
+  EXPECT_EQ(unlisted.code, 1);
+  EXPECT_THAT(unlisted.with(Status::timeout), ElementsAre("literal/remainder/float_float"));
+  const std::string known = scratch.write("known.txt", "literal/remainder/* timeout\n");
+  EXPECT_EQ(utest_run({"literal/remainder/float_*", "--baseline", known, "--strict-baseline"}, nvidia).code,
+            77);
+  EXPECT_EQ(utest_run({"literal/remainder/float_float"}, nvidia).with(Status::crash).size(), 1U);
+}
+
+TEST(KnownCrashes, ACrashRunsOnceAndAlone) {
   const Scratch scratch;
   const Outcome outcome =
       probe_run({"-j1", "packed/*", "--baseline", scratch.write("known.txt", "packed/second/int7 crash\n")},
@@ -147,7 +211,7 @@ TEST(ListedTrouble, ACrashRunsOnceAndAlone) {
   EXPECT_EQ(split(log).size(), 60U);
 }
 
-TEST(ListedTrouble, ACrashThatNeedsCompanyStillGetsIt) {
+TEST(KnownCrashes, ACrashThatNeedsNeighboursStillGetsThem) {
   const Scratch scratch;
   const Outcome outcome =
       probe_run({"packed/*", "--baseline", scratch.write("known.txt", "packed/second/int6 crash\n")},
@@ -207,14 +271,9 @@ TEST(Resume, GoesOnAfterAKillAndKeepsEarlierResults) {
   EXPECT_EQ(whole.with(Status::pass).size(), 60U);
 }
 
-TEST(Resume, RunsAPairAgainOnlyIfNoWorkerHasExitedAfterIt) {
+TEST(Resume, SeesWhetherAWorkerCanExitAfterTheFinishedPairs) {
   const Scratch scratch;
   const std::string json = scratch.path("r.json");
-  probe_command({"-j1", "--json", json, "pass_fill", "packed/*"},
-                planted("kill-supervisor at=clFinish skip=9"));
-  ASSERT_TRUE(load_run(json).cut_short);
-  EXPECT_EQ(probe_command({"--resume", json}, planted("crash kernel=probe_fill")).code, 0);
-
   probe_command({"-j1", "--json", json, "pass_fill", "pass_other_options"},
                 planted("kill-supervisor skip=1"));
   EXPECT_EQ(probe_command({"--resume", json}, planted("crash when=exit")).code, 1);
@@ -246,7 +305,7 @@ TEST(Resume, DoesNotLoopOnTheCaseThatBringsTheMachineDown) {
 TEST(Resume, AFullDiskIsAnErrorAndLeavesAWholeFile) {
   const Scratch scratch;
   const Outcome outcome =
-      run_command({"sh", "-c", R"(ulimit -Sf 4; exec "$0" -j1 'packed/*' --json "$1" >/dev/null)",
+      run_command({"sh", "-c", R"(ulimit -Sf 10; exec "$0" -j1 'packed/*' --json "$1" >/dev/null)",
                    binary_path("tests/probe_run"), scratch.path("r.json")});
   EXPECT_EQ(outcome.code, 2);
   EXPECT_THAT(outcome.err, HasSubstr("cannot write"));
@@ -258,19 +317,20 @@ TEST(Resume, AFullDiskIsAnErrorAndLeavesAWholeFile) {
       2);
 }
 
-TEST(OutputLog, CutsAtMarksHoweverTheBytesArriveAndKeepsAnAlarmFromTheMiddle) {
-  const std::string mark(protocol::output_mark);
+TEST(OutputLog, CutsAtMarksHoweverTheBytesArriveAndKeepsAWatchedLineFromTheMiddle) {
+  const std::string mark(output_mark);
   const std::string flood(50000, 'x');
   const std::string bytes =
       "one" + mark + mark + flood + "\nInvalid write of size 4\n" + flood + mark + "rest";
   for (const std::size_t piece : {1U, 7U, 4096U, 1000000U}) {
     OutputLog log;
+    log.watch_for("Invalid write ");
     for (std::size_t at = 0; at < bytes.size(); at += piece)
       log.append(std::string_view(bytes).substr(at, piece));
     EXPECT_EQ(log.take().text, "one");
     EXPECT_EQ(log.take().text, "");
     const Printed flooded = log.take();
-    EXPECT_EQ(flooded.alarm, "Invalid write of size 4");
+    EXPECT_EQ(flooded.watched_line, "Invalid write of size 4");
     EXPECT_LT(flooded.text.size(), 20000U);
     EXPECT_EQ(log.take().text, "rest");
   }

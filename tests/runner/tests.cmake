@@ -1,1 +1,1 @@
-add_dependencies(${target} probe_run duplicate_run utest_run)
+add_dependencies(${target} probe_run duplicate_run utest_run benchmark_run)

@@ -8,14 +8,14 @@ const TYPED = new RegExp(`^(${TYPES.join('|')})(\\d*)(?:_|$)`);
 const MOST_ROWS = 400;
 const MOST_DETAILS = 100;
 
-function toCase([name, family, verdict, status, message, accuracy, output, rerun, reproducer]) {
+function toCase([name, family, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, unlisted]) {
   const slash = name.indexOf('/');
   const typed = slash < 0 ? null : TYPED.exec(name.slice(name.lastIndexOf('/') + 1));
   // The first argument may be a scalar beside vectors, and a load's width stands in the built-in's name.
   const digits = typed && name.slice(slash).match(/(?<=char|short|int|long|half|float|double|vload|vstore)\d+/);
   const column = typed ? TYPES.indexOf(typed[1]) * WIDTHS.length + Math.max(0, WIDTHS.indexOf(Number(digits?.[0]))) : -1;
   const group = slash < 0 ? 'pairs' : name.slice(0, slash);
-  return {name, family, group, column, verdict, status, message, accuracy, output, rerun, reproducer, lower: name.toLowerCase()};
+  return {name, family, group, column, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, unlisted, lower: name.toLowerCase()};
 }
 
 const cases = JSON.parse(document.getElementById('results').textContent).map(toCase);
@@ -63,6 +63,10 @@ function describeCase(each) {
   const word = verdict === each.status || verdict === 'failed' ? each.status : `${each.status}, ${verdict}`;
   const article = element('article', '', mark(each), element('span', 'name', each.name), ' ', element('span', 'faint', word));
   if (each.message) article.append(element('pre', '', each.message));
+  if (each.note) article.append(element('pre', '', `note: ${each.note}`));
+  if (each.bug) article.append(element('pre', '', `cause: ${each.bug}`));
+  if (each.unlisted) article.append(element('pre', '', `the baseline lists it, but not with: ${each.unlisted}`));
+  if (each.alike?.length > 1) article.append(selects(element('button', 'chip', `${counted(each.alike.length, 'case')} with this cause`), each.bug, each.alike));
   if (each.accuracy) article.append(describeAccuracy(each.accuracy));
   if (each.output) article.append(element('pre', 'faint', each.output));
   if (each.reproducer) article.append(element('pre', '', `reproducer: ${each.reproducer}`));
@@ -135,11 +139,11 @@ function draw() {
   const groups = [...groupBy(list, each => each.group)].sort(([, a], [, b]) => badness(worstOf(b)) - badness(worstOf(a)));
   document.getElementById('grids').replaceChildren(...groups.map(([group, members]) => groupSection(group, members)));
 
-  const failing = [...groupBy(list.filter(each => each.rerun), each => each.family).values()].map(worstOf);
+  const failing = [...groupBy(list.filter(each => each.rerun), each => each.bug).values()].map(alike => ({...worstOf(alike), alike}));
   if (query || failing.length === 0) {
     showDetails(list.length > 0 ? counted(list.length, 'case') : 'Nothing matches', list);
   } else {
-    showDetails('One failure of each built-in', failing);
+    showDetails('One failure of each cause', failing);
   }
 }
 
