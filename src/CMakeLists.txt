@@ -11,8 +11,8 @@ add_library(cruller_internal INTERFACE)
 target_include_directories(cruller_internal INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB image_sources CONFIGURE_DEPENDS suites/images/*.cpp)
-list(REMOVE_ITEM sources ${image_sources})
+file(GLOB_RECURSE shipped_sources CONFIGURE_DEPENDS suites/api/*.cpp suites/images/*.cpp suites/random/*.cpp)
+list(REMOVE_ITEM sources ${shipped_sources})
 
 add_library(utest_helper STATIC ${sources})
 add_library(Cruller::utest_helper ALIAS utest_helper)
@@ -44,8 +44,8 @@ foreach(file IN ITEMS report/page/page.html report/page/page.css report/page/pag
   embed_text("${CMAKE_CURRENT_SOURCE_DIR}/${file}")
 endforeach()
 
-# The image suite registers itself, so only utest_run links it: a user's runner lists the user's cases alone.
-add_library(image_suite OBJECT EXCLUDE_FROM_ALL ${image_sources})
-target_link_libraries(image_suite PRIVATE utest_helper cruller_internal)
-compile_folders_as_one(image_suite)
-target_precompile_headers(image_suite REUSE_FROM utest_helper)
+# These suites register themselves, so only utest_run links them: a user's runner lists the user's cases alone.
+add_library(shipped_suites OBJECT EXCLUDE_FROM_ALL ${shipped_sources})
+target_link_libraries(shipped_suites PRIVATE utest_helper cruller_internal)
+compile_folders_as_one(shipped_suites)
+target_precompile_headers(shipped_suites REUSE_FROM utest_helper)
