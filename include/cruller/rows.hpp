@@ -3,11 +3,12 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
+#include "cruller/detail/compiled_reference.hpp"
 #include "cruller/reference.hpp"
 
 /// Begins a function that adds to `rows`. It runs when the cases are first listed.
@@ -61,8 +62,9 @@ inline constexpr Operand promoted{Operand::Kind::promoted};
 
 /// The largest error allowed, by type and profile. 0 means exact or correctly rounded.
 struct Bounds {
-  static constexpr double reported = -100;   ///< No bound; but a number in range must give a number.
-  static constexpr double any_value = -200;  ///< No bound, and no edge results.
+  /// The specification sets none, so Cruller's own applies: that of `Row::own_bounds`, or else a coarse one
+  /// on moderate arguments.
+  static constexpr double unspecified = -100;
 
   double single = 0;
   double single_embedded = single;
@@ -84,22 +86,11 @@ struct Allowance {
   double ulps = 0;
   double absolute = 0;
   bool defined = true;
+  bool own = false;  ///< The bound is Cruller's and not the specification's.
 };
-/// `bound` is the row's usual one.
+/// `bound` is the row's usual one, or `Bounds::unspecified` where only the domain and the absolute error
+/// count.
 using Relaxed = Allowance (*)(const Real* arguments, Real exact, double bound);
-
-/// One result of a function, and the rule that judges it.
-struct Output {
-  Operand type = gentype;
-  Reference reference;
-  Bounds bounds;
-  Bounds bounds_per_lane;
-  bool absolute = false;
-  Edges edges{.zero_result = true};
-  Relaxed relaxed = nullptr;
-  std::optional<Rounding> rounding;  ///< Absent for the device's default.
-  bool saturates = false;
-};
 
 enum class Space : std::uint8_t { none, global, local, constant, private_, generic };
 
@@ -111,35 +102,14 @@ struct Access {
   bool aligned = false;
 };
 
-/// What a row says. `Row` fills it in.
-struct RowFacts {
-  std::string group;
-  std::string name;
-  std::string variant;
-  std::string form = "call";
-  std::string spelling;
-  std::string file;
-  std::string extension;
-  std::vector<Scalar> types{Scalar::f32};
-  std::vector<int> widths{1, 2, 3, 4, 8, 16};
-  std::vector<Space> spaces{Space::none};
-  std::vector<Operand> arguments;
-  std::vector<Output> outputs{1};
-  std::vector<Real> values;
-  Access access;
-  bool whole_vector = false;
-  bool scalar_differs = false;
-  bool runs_undefined = false;
-  bool always_flushes = false;
-  bool divides_or_roots = false;
-  bool loops = false;
-  bool needs_c2 = false;
-  bool literals = true;
-};
+namespace rows {
+struct RowFacts;
+}
 
 class Row {
  public:
   Row(std::string group, std::string name);
+  ~Row();
 
   /// The generic types; float unless told.
   Row& types(std::span<const Scalar> generic);
@@ -164,19 +134,28 @@ class Row {
   /// The same for `T` = `Real` or `Integer` and a generic lambda on `Lanes`, which --exhaustive vectorises.
   template <class T>
   Row& whole_vector(auto function) {
-    facts_.whole_vector = true;
-    return reference(whole_vector_reference<T>(function));
+    return mixes_lanes(whole_vector_reference<T>(function));
   }
   Row& reference(const Reference& compiled);
 
   /// Without either, the result must be exact or correctly rounded.
   Row& ulps(Bounds bounds, Bounds per_lane = {});
   Row& absolute(Bounds bounds, Bounds per_lane = {});
+  /// In the same unit, for the types and profiles whose bound is `Bounds::unspecified`. Results say that the
+  /// bound is Cruller's own; where this is given, so is any widening by `Answer::scale`.
+  Row& own_bounds(Bounds bounds);
   Row& edges(Edges prescribed);
   Row& relaxed(Relaxed allowance);
   Row& rounds(std::optional<Rounding> rounding);
   /// An integer result out of range is clamped, and NaN gives 0. Otherwise neither is judged.
-  Row& saturates(bool on = true);
+  Row& saturates();
+  /// Every result is a NaN, and must be a quiet one.
+  Row& gives_quiet_nan();
+  /// The reference's value is expected though not required where an integer result is not defined, and where
+  /// a zero or a NaN may have either sign. Another result passes with a note that starts with this sentence.
+  Row& customary(std::string note);
+  /// On a device of an earlier OpenCL version, such as 300, every result is merely `customary`.
+  Row& required_from(int version);
   /// Further special values for the arguments.
   Row& also(std::initializer_list<Real> values);
 
@@ -184,6 +163,10 @@ class Row {
   Row& scalar_differs();
   /// Inputs with an undefined result are run all the same, since they must do no harm.
   Row& runs_undefined();
+  /// No argument is a NaN.
+  Row& without_nan();
+  /// Infinities and NaN count for float even on an embedded device that lacks them in its arithmetic.
+  Row& keeps_infinities();
   /// Denormals may be flushed on every device.
   Row& always_flushes();
   /// -cl-fp32-correctly-rounded-divide-sqrt makes the float form exact.
@@ -196,15 +179,18 @@ class Row {
   Row& no_literals();
 
   /// Makes this the row of an arguable edge case, beside the function's own. The suffix ends its names.
+  /// --exhaustive adds no inputs to it.
   Row& variant(std::string suffix);
   /// The template of kernels/builtins/templates.cl that spells the call, and its `$function`.
   Row& form(std::string name, std::string spelling = {});
   Row& access(Access how);
 
-  const RowFacts& facts() const { return facts_; }
+  const rows::RowFacts& facts() const { return *facts_; }
 
  private:
-  RowFacts facts_;
+  Row& mixes_lanes(const Reference& compiled);
+
+  std::unique_ptr<rows::RowFacts> facts_;
 };
 
 class Rows {

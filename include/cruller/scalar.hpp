@@ -1,6 +1,7 @@
 // The scalar types of OpenCL C, as run-time values.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -30,6 +31,20 @@ constexpr std::size_t size_of(Scalar type) {
                         : std::size_t{1} << (index / 2);
 }
 
+constexpr int bits_in(Scalar type) { return 8 * static_cast<int>(size_of(type)); }
+constexpr std::uint64_t all_ones(Scalar type) { return ~std::uint64_t{0} >> (64 - bits_in(type)); }
+constexpr std::uint64_t top_bit(Scalar type) { return all_ones(type) / 2 + 1; }
+
+/// The limits of an integer type.
+constexpr std::uint64_t highest(Scalar type) { return all_ones(type) >> (is_signed(type) ? 1 : 0); }
+constexpr std::int64_t lowest(Scalar type) {
+  return is_signed(type) ? static_cast<std::int64_t>(~highest(type)) : 0;
+}
+
+constexpr Scalar integer_type(std::size_t bytes, bool with_sign) {
+  return static_cast<Scalar>(2 * std::countr_zero(bytes) + (with_sign ? 0 : 1));
+}
+
 template <class T>
 constexpr Scalar scalar_of() {
   static_assert(std::is_same_v<T, Half> || (std::is_arithmetic_v<T> && sizeof(T) <= 8),
@@ -47,9 +62,12 @@ std::string_view name_of(Scalar type);
 
 /// The bits of one element of an array, zero-extended.
 std::uint64_t load_bits(Scalar type, const void* array, std::size_t index);
+void store_bits(Scalar type, void* array, std::size_t index, std::uint64_t bits);
 
 /// The exact value of those bits.
 long double value_of(Scalar type, std::uint64_t bits);
+/// The bits of a value that a floating-point type holds exactly, or of an integer modulo the type's range.
+std::uint64_t bits_of(Scalar type, long double value);
 
 /// In decimal and hex: "-1.5 (0xbfc00000)".
 std::string describe(Scalar type, std::uint64_t bits);

@@ -89,7 +89,7 @@ INFINITY
     const $T s = *p;
 
 // ---- vload and vstore. A work-item has a cell of memory, within which its base and offset vary.
-// Region::first in src/suites/rows/layout.hpp finds the same elements.
+// Slice::first in src/suites/rows/layout.hpp finds the same elements.
 
 //@ declare_cell
   typedef struct __attribute__((aligned($alignment))) { $storage elements[$strides * $stride]; } cell$number;

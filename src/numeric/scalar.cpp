@@ -69,7 +69,7 @@ bool same_value(Scalar type, std::uint64_t a, std::uint64_t b) {
 }
 
 double ulp_error(Scalar type, long double got, long double exact) {
-  const Format format = format_of(type);
+  const FloatFormat format = format_of(type);
   return static_cast<double>(distance_between(format, got, exact) / ulp_at(format, exact));
 }
 

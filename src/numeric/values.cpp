@@ -32,7 +32,7 @@ Values special_integers(Scalar type) {
 }
 
 Values special_floats(Scalar type) {
-  const Format format = format_of(type);
+  const FloatFormat format = format_of(type);
   const long double epsilon = format.epsilon;
   const long double normal = format.min_normal;
   Values values;
@@ -52,7 +52,7 @@ Values special_floats(Scalar type) {
 }
 
 /// The values that lie halfway between two of a narrower format's, and that format's limits.
-void add_ties(Values& values, Scalar type, const Format& narrow) {
+void add_ties(Values& values, Scalar type, const FloatFormat& narrow) {
   const long double step = narrow.epsilon;
   const long double tiny = narrow.min_normal * step;
   std::vector<long double> ties{tiny / 2,
@@ -100,7 +100,7 @@ std::uint64_t random_integer(Scalar type, Random& random) {
 }
 
 std::uint64_t random_float(Scalar type, Random& random) {
-  const Format format = format_of(type);
+  const FloatFormat format = format_of(type);
   const std::uint64_t raw = random.bits() & all_ones(type);
   const std::uint64_t fraction = (std::uint64_t{1} << format.fraction_bits) - 1;
   const auto with_exponent = [&](int low, int high) {
@@ -150,7 +150,7 @@ const Values& special_values(Scalar type) {
 Values landmark_values(Scalar type, Scalar target) {
   Values values;
   if (is_float(type)) {
-    const Format format = format_of(type);
+    const FloatFormat format = format_of(type);
     const long double integers = 1 / format.epsilon;
     for (const long double magnitude : {0.25L,
                                         0.5L,

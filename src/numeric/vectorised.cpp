@@ -1,6 +1,6 @@
-#include "cruller/vectorised.hpp"
+#include "cruller/detail/vectorised.hpp"
 
-namespace cruller {
+namespace cruller::detail {
 namespace {
 
 InstructionSet detect_instruction_set() {
@@ -21,4 +21,4 @@ InstructionSet& instruction_set() {
   return best;
 }
 
-}  // namespace cruller
+}  // namespace cruller::detail

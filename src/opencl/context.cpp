@@ -8,31 +8,11 @@
 namespace cruller {
 namespace {
 
-Handle<cl_context> create_context(cl_platform_id platform, std::span<const cl_device_id> devices) {
+Handle<cl_context> create_context(cl_platform_id platform, cl_device_id device) {
   const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                         reinterpret_cast<cl_context_properties>(platform), 0};
-  return Handle<cl_context>(CRULLER_CL_CREATE(clCreateContext, properties.data(),
-                                              static_cast<cl_uint>(devices.size()), devices.data(), nullptr,
-                                              nullptr));
-}
-
-/// None if the device cannot be cut into so many.
-std::vector<Handle<cl_device_id>> sub_devices(const Device& device, std::size_t count) {
-  if (device.version < 120 || count < 2 || count > device.compute_units) return {};
-  const auto ways = query_list<cl_device_partition_property>(clGetDeviceInfo, device.id,
-                                                             cl_device_info{CL_DEVICE_PARTITION_PROPERTIES});
-  if (std::ranges::count(ways, CL_DEVICE_PARTITION_EQUALLY) == 0) return {};
-  const std::array<cl_device_partition_property, 3> equally{
-      CL_DEVICE_PARTITION_EQUALLY, static_cast<cl_device_partition_property>(device.compute_units / count),
-      0};
-  cl_uint made = 0;
-  if (clCreateSubDevices(device.id, equally.data(), 0, nullptr, &made) != CL_SUCCESS || made < count)
-    return {};
-  std::vector<cl_device_id> ids(made);
-  CRULLER_CL(clCreateSubDevices, device.id, equally.data(), made, ids.data(), nullptr);
-  std::vector<Handle<cl_device_id>> parts(ids.begin(), ids.end());
-  parts.resize(count);
-  return parts;
+  return Handle<cl_context>(
+      CRULLER_CL_CREATE(clCreateContext, properties.data(), 1, &device, nullptr, nullptr));
 }
 
 std::string describe_sizes(std::span<const std::size_t> sizes) {
@@ -54,29 +34,9 @@ std::string describe_kernels(cl_program program) try {
 Context::Context(Device device, KernelPath kernels, std::string_view build_options)
     : device_(std::move(device)),
       kernels_(std::move(kernels)),
-      context_(create_context(device_.platform, {&device_.id, 1})),
+      context_(create_context(device_.platform, device_.id)),
       queue_(create_queue(0)),
       programs_(handle(), device_.id, BuildOptions(build_options)) {}
-
-Context::Context(const Context& whole, Parts parts)
-    : parts_(std::move(parts)),
-      device_(whole.device_),
-      kernels_(whole.kernels_),
-      programs_(nullptr, nullptr, BuildOptions()) {
-  std::vector<cl_device_id> ids;
-  for (const Handle<cl_device_id>& part : parts_) ids.push_back(part.get());
-  device_.id = ids.front();
-  context_ = create_context(device_.platform, ids);
-  queue_ = create_queue(0);
-  programs_ = ProgramBuilder(handle(), device_.id, whole.programs_.options());
-}
-
-Context* Context::in_parts(std::size_t count) {
-  const auto [entry, is_new] = in_parts_.try_emplace(count);
-  if (Parts parts = is_new ? sub_devices(device_, count) : Parts(); !parts.empty())
-    entry->second.reset(new Context(*this, std::move(parts)));
-  return entry->second.get();
-}
 
 cl_program Context::cached_program(const std::string& file, const std::string& options) {
   return programs_.cached(kernels_.source(file), options);
@@ -100,9 +60,8 @@ Memory Context::create_buffer(cl_mem_flags flags, std::size_t bytes, const void*
   return Memory(CRULLER_CL_CREATE(clCreateBuffer, handle(), flags, bytes, const_cast<void*>(host)));
 }
 
-Queue Context::create_queue(cl_command_queue_properties properties, std::size_t part) const {
-  cl_device_id id = parts_.empty() ? device_.id : parts_.at(part).get();
-  return Queue(CRULLER_CL_CREATE(clCreateCommandQueue, handle(), id, properties));
+Queue Context::create_queue(cl_command_queue_properties properties) const {
+  return Queue(CRULLER_CL_CREATE(clCreateCommandQueue, handle(), device_.id, properties));
 }
 
 void Context::launch_on(cl_command_queue commands, cl_kernel kernel, const LaunchRange& range,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,11 +42,7 @@ class Context {
   /// The most work-items that a group of this kernel may have.
   std::size_t largest_group(cl_kernel kernel) const;
   Memory create_buffer(cl_mem_flags flags, std::size_t bytes, const void* host = nullptr) const;
-  Queue create_queue(cl_command_queue_properties properties, std::size_t part = 0) const;
-
-  /// A context for the same device as `count` equal sub-devices, or null if the driver cannot make one.
-  /// It is kept for the next call.
-  Context* in_parts(std::size_t count);
+  Queue create_queue(cl_command_queue_properties properties) const;
 
   /// These two enqueue a kernel without waiting, and explain a refusal.
   void launch_on(cl_command_queue commands, cl_kernel kernel, const LaunchRange& range,
@@ -62,16 +57,11 @@ class Context {
   void finish() const;
 
  private:
-  using Parts = std::vector<Handle<cl_device_id>>;
-  Context(const Context& whole, Parts parts);
-
-  Parts parts_;
-  Device device_;  ///< With `parts_`, it has the id of the first.
+  Device device_;
   KernelPath kernels_;
   Handle<cl_context> context_;
   Queue queue_;
   ProgramBuilder programs_;
-  std::map<std::size_t, std::unique_ptr<Context>> in_parts_;
 };
 
 }  // namespace cruller

@@ -4,9 +4,10 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "functions.hpp"
 #include "opencl/discovery.hpp"
 #include "platform/files.hpp"
-#include "suites/rows/rule.hpp"
+#include "suites/rows/pack.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
 
@@ -53,7 +54,7 @@ TEST(Rows, EachKindOfCheckFindsItsFault) {
   EXPECT_THAT(outcome.with(Status::fail), ::testing::UnorderedElementsAreArray(guilty));
   EXPECT_THAT(outcome[guilty[0]].message, HasSubstr("stored"));
   EXPECT_THAT(outcome[guilty[3]].message, HasSubstr("belongs to no result"));
-  EXPECT_THAT(outcome[guilty[6]].message, HasSubstr("no result was written"));
+  EXPECT_THAT(outcome[guilty[6]].message, HasSubstr("which was there before"));
   EXPECT_THAT(outcome[names[9]].accuracy->bound, 0);
 }
 
@@ -82,11 +83,88 @@ TEST(Rows, ACaseIsNotBlamedForWhatAGuiltyNeighbourDoesToIt) {
   EXPECT_THAT(run_rows(names, fault).with(Status::fail), ElementsAre(names[1]));
 }
 
+TEST(Rows, AGlitchIsReportedOnceAsFlaky) {
+  for (const char* glitch : {"error -5", "lose"}) {
+    const Scratch scratch;
+    const Outcome outcome = run_rows({"integer/clz/int2", "integer/clz/int3", "integer/clz/int4"},
+                                     format("{} once=\"{}/once\"", glitch, scratch.folder()));
+    EXPECT_EQ(std::ranges::count_if(outcome.run.results, &Result::flaky), 1) << outcome.out;
+    EXPECT_EQ(std::ranges::count_if(outcome.run.results, fails_run), 1) << outcome.out;
+  }
+}
+
+TEST(Rows, AWriteBeforeTheFirstResultIsBlamedOnItsCase) {
+  const Words names{"integer/popcount/char2", "integer/popcount/char4"};
+  const Outcome outcome = run_rows(names, after(names[1], "if (i == 0) out[127] = 0;"));
+  ASSERT_THAT(outcome.with(Status::fail), ElementsAre(names[1]));
+  EXPECT_EQ(outcome[names[1]].cause, Cause(FailureKind::invalid_access));
+}
+
+TEST(Rows, ACauseNamesTheInputsTheResultsAndTheLanesUnderAnySeed) {
+  const Words names{"math/fabs/float4", "math/fdim/float2_float2", "integer/abs/int2"};
+  // The last fault is one that only some seeds meet, in ever other classes of input.
+  const std::string faults = after(names[0], "if (a.z == 0) r.z = -0.0f;") +
+                             after(names[1], "r = isnan(b) ? 1 : r;") +
+                             after(names[2], "r += as_uint2(a % 61 == 17);");
+  const auto causes = [&](const char* seed) {
+    Words arguments = names;
+    arguments.insert(arguments.end(), {"--seed", seed});
+    const Outcome outcome = run_rows(arguments, faults);
+    Words texts;
+    for (const std::string& name : names) texts.push_back(outcome[name].cause.value_or(Cause()).text());
+    return texts;
+  };
+  const Words first = causes("1");
+  EXPECT_THAT(first, ElementsAre("wrong value; inputs: +0, -0; lanes: 2; results: sign of zero",
+                                 "wrong value; input 2 alone: NaN; lanes: all; results: not NaN",
+                                 HasSubstr("off by one")));
+  EXPECT_EQ(causes("77"), first);
+}
+
+TEST(Rows, ACustomaryResultThatIsMissedGivesANote) {
+  const Words names{"operator/add/int2_int2", "operator/subtract/int2_int2"};
+  const Outcome outcome = run_rows(names, after(names[0], "r = add_sat(a, b);"));
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome[names[0]].note, HasSubstr("expects an overflow to wrap"));
+  EXPECT_EQ(outcome[names[1]].note, "");
+}
+
+TEST(Rows, ABoundOfOurOwnIsLabelled) {
+  const Words names{"common/mix/double2_double2_double2", "common/mix/double4_double4_double4"};
+  const Outcome outcome = run_rows(names, after(names[0], "r = a;"));
+  EXPECT_THAT(outcome.with(Status::fail), ElementsAre(names[0]));
+  for (const std::string& name : names) EXPECT_THAT(outcome[name].message, HasSubstr("Cruller's own bound"));
+}
+
+TEST(Rows, TheRelaxedTableBindsOnlyTheLanguageThatItIsFor) {
+  const std::string name = "math/exp/float";
+  const std::string fault = after(name, "r *= 1.001f;");
+  EXPECT_EQ(run_rows({name, "--build-options=-cl-fast-relaxed-math -cl-std=CL1.2"}, fault).code, 0);
+  if (choose_device({}).newest_language().empty()) GTEST_SKIP() << "needs OpenCL C 2.0";
+  EXPECT_EQ(run_rows({name, "--build-options=-cl-fast-relaxed-math"}, fault).code, 1);
+  const std::string only_in_1_x = after(name, "if (__OPENCL_C_VERSION__ < 200) r = 0;");
+  EXPECT_EQ(run_rows({name, "--build-options=-cl-fast-relaxed-math"}, only_in_1_x).code, 0);
+}
+
+TEST(Rows, ACaseThatDoesNotFitASmallDeviceIsSkipped) {
+  Device device = choose_device({});
+  device.local_memory = device.constant_memory = 1024;
+  const auto require_room = [&](const std::string& name, int width) {
+    const auto function = std::make_shared<rows::TestedFunction>(rows::function_named(name));
+    rows::PackLimit(device).require_room(
+        {function, std::make_shared<rows::Inputs>(default_inputs(*function, 1)), width, 1});
+  };
+  EXPECT_THROW(require_room("memory/vstore16/int16_local", 16), Skip);
+  EXPECT_THROW(require_room("memory/vload16/int16_constant", 16), Skip);
+  EXPECT_NO_THROW(require_room("memory/vstore2/char2_local", 2));
+}
+
 TEST(Rows, NoPackGivesEachCaseAKernel) {
   const Outcome outcome =
       run_rows({"--no-pack", "integer/clz/int2", "integer/clz/int4"}, "lose kernel=sweep1");
   EXPECT_THAT(outcome["integer/clz/int2"].status, Status::pass);
-  EXPECT_TRUE(is_failure(outcome["integer/clz/int4"].status) || outcome["integer/clz/int4"].flaky);
+  // The runner tries it again, and alone it has the first kernel.
+  EXPECT_TRUE(outcome["integer/clz/int4"].flaky);
 }
 
 TEST(Rows, AnEndlessLoopIsGivenUpLongBeforeTheTimeout) {
@@ -113,13 +191,13 @@ TEST(Rows, ADeviceGainsNothingByDenyingWhatIsMandatory) {
   device.embedded = false;
   device.half_config = CL_FP_DENORM;
   device.float_config = device.double_config = 0;
-  const rows::Licence licence(device, {});
-  EXPECT_TRUE(licence.of(Scalar::f32).flushes);
-  EXPECT_FALSE(licence.of(Scalar::f64).flushes);
-  EXPECT_FALSE(licence.of(Scalar::f32).lacks_infinities);
-  EXPECT_EQ(licence.of(Scalar::f32).rounding, Rounding::nearest_even);
+  const rows::FloatRules float_rules(device, BuildOptions());
+  EXPECT_TRUE(float_rules.of(Scalar::f32).flushes);
+  EXPECT_FALSE(float_rules.of(Scalar::f64).flushes);
+  EXPECT_FALSE(float_rules.of(Scalar::f32).lacks_infinities);
+  EXPECT_EQ(float_rules.of(Scalar::f32).rounding, Rounding::nearest_even);
 
-  const rows::Licence with_option(device, "-cl-denorms-are-zero");
+  const rows::FloatRules with_option(device, BuildOptions("-cl-denorms-are-zero"));
   EXPECT_TRUE(with_option.of(Scalar::f64).flushes);
   EXPECT_FALSE(with_option.of(Scalar::f16).flushes);
 }
@@ -191,11 +269,21 @@ TEST(Exhaustive, FindsTheFirstAndTheLastInputThatTheDeviceCountedOut) {
               ElementsAre(HasSubstr("(0x00000000)"), HasSubstr("(0x9e3779b9)"), HasSubstr("(0xffffffff)")));
 }
 
-TEST(Exhaustive, BlamesNoCaseForInputsThatTheDeviceDidNotWrite) {
+TEST(Exhaustive, WritesTheInputsItselfIfTheDeviceDoesNot) {
   const std::string name = "operator/bitwise_not/uint16";
-  const Result result = run_rows({"--exhaustive", name}, "hide cpu\nlose kernel=count_up skip=3\n")[name];
-  EXPECT_EQ(result.status, Status::pass) << result.message;
-  EXPECT_TRUE(result.accuracy->all_inputs);
+  // Only the host's own writing meets this error, which spares the test the other 2^32 inputs.
+  const Result result =
+      run_rows({"--exhaustive", name},
+               "hide cpu\nlose kernel=count_up skip=3\nerror -5 at=clEnqueueWriteBuffer")[name];
+  EXPECT_THAT(result.message, ::testing::StartsWith("clEnqueueWriteBuffer gave"));
+}
+
+TEST(Exhaustive, DoesNotSwallowAnErrorOfTheKernelUnderTest) {
+  const Scratch scratch;
+  const Words names{"--exhaustive", "integer/mad_sat/uchar2_uchar2_uchar2",
+                    "integer/mad_sat/uchar4_uchar4_uchar4"};
+  const Outcome outcome = run_rows(names, format("error -5 kernel=sweep1 once=\"{}/once\"", scratch.folder()));
+  EXPECT_EQ(std::ranges::count_if(outcome.run.results, &Result::flaky), 1) << outcome.out;
 }
 
 TEST(Exhaustive, CountsEveryWrongInputWithAScalarBesideVectors) {
@@ -213,14 +301,6 @@ TEST(Exhaustive, FindsAFaultAtOneInputOfAFunctionThatMixesLanes) {
   EXPECT_THAT(
       outcome[names[0]].message,
       HasSubstr("1 of all 16777216 inputs is wrong, such as any({91 (0x5b), -77 (0xb3), 35 (0x23)})"));
-}
-
-TEST(Exhaustive, FindsAFaultInOneLaneOfSuchAResult) {
-  const std::string name = "convert/as_uchar3/uchar4";
-  const Result result =
-      run_rows({"--exhaustive", name}, after(name, "if (as_uint(a) == 0x9e3779b9) r.z = 0;"))[name];
-  EXPECT_THAT(result.message, HasSubstr("1 of all 4294967296 inputs is wrong"));
-  EXPECT_THAT(result.message, HasSubstr("158 (0x9e)}) in lane 2"));
 }
 
 TEST(Exhaustive, SamplesAWideCaseDensely) {

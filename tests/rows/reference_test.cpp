@@ -4,9 +4,9 @@
 
 #include <map>
 
+#include "functions.hpp"
 #include "numeric/values.hpp"
-#include "subjects.hpp"
-#include "suites/rows/trial.hpp"
+#include "suites/rows/case_calls.hpp"
 
 namespace cruller::rows {
 namespace {
@@ -157,14 +157,14 @@ std::uint64_t rounded_by_mpfr(Scalar type, mpfr_srcptr value, Rounding rounding)
                                                             highest(type)));
 }
 
-void compare_with_mpfr(const Subject& subject, const Rule& rule, Oracle oracle) {
-  const Inputs inputs = default_inputs(subject, 1);
-  Accepted accepted;
+void compare_with_mpfr(const TestedFunction& function, const Rule& rule, Oracle oracle) {
+  const Inputs inputs = default_inputs(function, 1);
+  Expectation expected;
   for (std::size_t index = 0; index < inputs.size();
        index += index < inputs.directed && inputs.columns == 1 ? 1 : inputs.size() / 400 | 1) {
     const Rule::Input input = inputs[index];
-    rule.accept(input, 0, accepted);
-    if (accepted.open) continue;
+    rule.accept(input, 0, expected);
+    if (expected.unjudged) continue;
     const auto argument = [&](std::size_t n) {
       return Number(n < input.size() ? value_of(rule.elements[n].type, input[n]) : 0);
     };
@@ -175,17 +175,17 @@ void compare_with_mpfr(const Subject& subject, const Rule& rule, Oracle oracle) 
       mpfr_signbit(truth.value) ? mpfr_nextbelow(truth.value) : mpfr_nextabove(truth.value);
     }
     const std::uint64_t right = rounded_by_mpfr(rule.type, truth.value, rule.rounding);
-    ASSERT_FALSE(rule.judge(accepted, right).wrong)
-        << subject.describe(input, 1) << " is " << describe(rule.type, right);
+    ASSERT_FALSE(rule.judge(expected, right).wrong)
+        << function.describe(input, 1) << " is " << describe(rule.type, right);
     if (rule.bound == 0) {
       // A neighbour is wrong, but for the other zero and another NaN.
       const std::uint64_t next = right ^ 1;
-      ASSERT_TRUE(same_value(rule.type, right, next) || rule.judge(accepted, next).wrong)
-          << subject.describe(input, 1);
+      ASSERT_TRUE(same_value(rule.type, right, next) || rule.judge(expected, next).wrong)
+          << function.describe(input, 1);
     } else if (const Real exact = mpfr_get_ld(truth.value, MPFR_RNDN);
                std::fabs(exact) <= rule.format.max()) {
-      ASSERT_LT(std::fabs(accepted.exact - exact) / ulp_at(rule.format, exact), 0.02)
-          << subject.describe(input, 1);
+      ASSERT_LT(std::fabs(expected.exact - exact) / ulp_at(rule.format, exact), 0.02)
+          << function.describe(input, 1);
     }
   }
 }
@@ -201,13 +201,15 @@ TEST(Reference, AgreesWithMpfr) {
     std::string name = row.name.substr(row.name.starts_with("half_") ? 5 : 0);
     const bool converts = name.starts_with("convert_") || name.starts_with("vstore_half");
     if (converts && size_of(overload.type) < 4) continue;
-    const Subject subject(overload, {});
-    for (const Rule& rule : subject.rules) {
-      const auto oracle = oracles.find(converts ? "convert" : &rule == &subject.rules[0] ? name : "*" + name);
+    const TestedFunction function(overload, {});
+    for (const Rule& rule : function.rules) {
+      const auto oracle = oracles.find(converts                      ? "convert"
+                                       : &rule == &function.rules[0] ? name
+                                                                     : "*" + name);
       if (oracle == oracles.end() || rule.output->reference.real == nullptr) continue;
       ++uses[oracle->first];
       SCOPED_TRACE(overload.name(1));
-      compare_with_mpfr(subject, rule, oracle->second);
+      compare_with_mpfr(function, rule, oracle->second);
     }
   }
   EXPECT_EQ(uses.size(), oracles.size());
@@ -215,16 +217,16 @@ TEST(Reference, AgreesWithMpfr) {
 
 // ---- The rule at its corners
 
-bool accepts(const Subject& subject, std::vector<std::uint64_t> input, std::uint64_t got,
+bool accepts(const TestedFunction& function, std::vector<std::uint64_t> input, std::uint64_t got,
              std::size_t result = 0) {
-  Accepted accepted;
-  subject.rules[result].accept(input, 0, accepted);
-  return !subject.rules[result].judge(accepted, got).wrong;
+  Expectation expected;
+  function.rules[result].accept(input, 0, expected);
+  return !function.rules[result].judge(expected, got).wrong;
 }
 
 bool accepts(const std::string& name, std::vector<std::uint64_t> input, std::uint64_t got,
-             const Licence& licence = {}) {
-  return accepts(subject_named(name, licence), std::move(input), got);
+             const FloatRules& float_rules = {}) {
+  return accepts(function_named(name, float_rules), std::move(input), got);
 }
 
 constexpr std::uint64_t one = 0x3f800000;
@@ -258,7 +260,7 @@ TEST(Rule, AllowsWhatIsLeftOpen) {
     EXPECT_TRUE(accepts("math/exp/float", {0xff000000}, zero));
   }
   EXPECT_TRUE(accepts("convert/convert_int/float", {quiet_nan}, 123));
-  EXPECT_FALSE(accepts("convert/convert_int_sat/float", {quiet_nan}, minus));
+
   EXPECT_TRUE(accepts("operator/divide/int_int", {minus, 0xffffffff}, 123));
   EXPECT_TRUE(accepts("math/hypot/float_float", {inf - 1, one}, inf)) << "overflow within the bound";
   EXPECT_FALSE(accepts("math/hypot/float_float", {inf - 6, one}, inf));
@@ -288,31 +290,103 @@ TEST(Rule, FollowsTheProfileAndTheOptions) {
   EXPECT_FALSE(accepts("operator/subtract/float_float", {one, 0x10000000}, one, embedded()));
   EXPECT_TRUE(accepts("math/sin/float", {0}, 0x3a000000, relaxed())) << "2^-11";
   EXPECT_FALSE(accepts("math/sin/float", {0}, 0x3a000001, relaxed()));
-  EXPECT_TRUE(accepts("math/sin/float", {0x40800000}, one, relaxed())) << "beyond pi";
+  EXPECT_TRUE(accepts("math/sin/float", {0x40800000}, 0xbf400000, relaxed())) << "beyond pi";
+  EXPECT_FALSE(accepts("math/sin/float", {0x40800000}, one, relaxed()));
   EXPECT_TRUE(accepts("math/ilogb/float", {0}, 0xffffff81, relaxed())) << "an edge result";
   EXPECT_FALSE(accepts("math/erf/float", {one}, 0x3f57bb3d + 20, relaxed())) << "not in the relaxed table";
 }
 
 TEST(Rule, HoldsALesserDeviceToAllThatIsLeft) {
-  Licence lesser = embedded();
+  FloatRules lesser = embedded();
   lesser.by_size[1].lacks_infinities = true;
   EXPECT_TRUE(accepts("operator/add/float_float", {inf, one}, 0, lesser));
   EXPECT_FALSE(accepts("math/exp/float", {inf}, 0, lesser));
   EXPECT_FALSE(accepts("math/exp/float", {0x447a0000}, inf - 1, lesser)) << "exp(1000)";
   EXPECT_TRUE(accepts("math/ldexp/float_int", {one, 200}, inf, lesser));
 
-  Licence without_c2 = relaxed();
+  FloatRules without_c2 = relaxed();
   without_c2.unsafe_is_bounded = false;
   EXPECT_TRUE(accepts("math/erf/float", {one}, 0x3f57bb3d + 20, without_c2));
 }
 
+Judgement judged(const std::string& name, const std::vector<std::uint64_t>& input, std::uint64_t got,
+                 const FloatRules& float_rules = {}) {
+  const TestedFunction function = function_named(name, float_rules);
+  Expectation expected;
+  function.rules[0].accept(input, 0, expected);
+  return function.rules[0].judge(expected, got);
+}
+
+TEST(Rule, TellsTheRequiredFromTheCustomary) {
+  FloatRules older;
+  older.version = 300;
+  const std::string saturated = "convert/convert_int_sat/float_nan";
+  EXPECT_TRUE(judged(saturated, {quiet_nan}, minus).wrong);
+  EXPECT_FALSE(judged("convert/convert_int_sat/float", {quiet_nan}, minus).wrong);
+  const std::tuple<std::string, std::vector<std::uint64_t>, std::uint64_t, std::uint64_t> customs[] = {
+      {saturated, {quiet_nan}, 0, minus},
+      {"operator/add/int_int", {0x7fffffff, 1}, minus, 0x7fffffff},
+      {"integer/mad_hi/char_char_char", {127, 127, 127}, 0xbe, 127},
+      {"convert/convert_char/int", {300}, 44, 127},
+      {"common/max/float_float", {minus, 0}, minus, 0},
+      {"math/fabs/float", {quiet_nan | minus}, quiet_nan + 1, quiet_nan | minus}};
+  for (const auto& [name, input, usual, other] : customs) {
+    EXPECT_FALSE(judged(name, input, usual, older).unusual) << name;
+    EXPECT_TRUE(judged(name, input, other, older).unusual) << name;
+    EXPECT_FALSE(judged(name, input, other, older).wrong) << name;
+  }
+}
+
+TEST(Rule, JudgesWhatHasADefinedResultAndNoBound) {
+  constexpr std::uint64_t half = 0x3f000000;
+  constexpr std::uint64_t million = 0x49742400;
+  EXPECT_FALSE(accepts("math/nan/uint", {1}, inf + 1)) << "a signalling NaN";
+  EXPECT_TRUE(accepts("math/nan/uint", {1}, quiet_nan | minus | 1));
+  EXPECT_FALSE(accepts("math/lgamma/float", {0x40400000}, inf | minus));
+  EXPECT_FALSE(accepts("geometric/dot/float2_float2", {quiet_nan, one, one, one}, 0));
+  EXPECT_FALSE(accepts("geometric/dot/float2_float2", {inf, one, one, one}, 0));
+  EXPECT_FALSE(accepts("common/mix/float_float_float", {million, 0, half}, quiet_nan));
+  EXPECT_TRUE(accepts("common/mix/float_float_float", {million, 0, half}, million - 0x800000 + 4));
+  EXPECT_FALSE(accepts("common/mix/float_float_float", {million, 0, half}, million - 0x800000 + 64));
+}
+
+/// On each kind of device, every floating-point function must refuse two constants and its first argument.
+TEST(Rule, LetsNoFunctionAcceptAnyNumber) {
+  FloatRules without_table = relaxed();
+  without_table.unsafe_is_bounded = false;
+  for (const Overload& overload : overloads()) {
+    const Output& output = overload.row->outputs[0];
+    const bool approximate =
+        output.bounds.single != 0 || output.bounds.wide != 0 || output.relaxed != nullptr;
+    if (!approximate || overload.literal || overload.space > Space::global) continue;
+    for (const FloatRules& float_rules : {FloatRules(), embedded(), relaxed(), without_table}) {
+      const TestedFunction function(overload, float_rules);
+      const Rule& rule = function.rules[0];
+      const Inputs inputs = sampled_inputs(function, Random(1), 4096);
+      Expectation expected;
+      const auto refuses = [&](auto result_for) {
+        for (std::size_t index = 0; index < inputs.size(); ++index) {
+          rule.accept(inputs[index], 0, expected);
+          const bool ordinary = std::isnormal(expected.exact);
+          if (ordinary && rule.judge(expected, result_for(inputs[index])).wrong) return true;
+        }
+        return false;
+      };
+      SCOPED_TRACE(overload.name(overload.widths[0]));
+      EXPECT_TRUE(refuses([&](Rule::Input) { return bits_of(rule.type, 0); }));
+      EXPECT_TRUE(refuses([&](Rule::Input) { return bits_of(rule.type, 0.25); }));
+      EXPECT_TRUE(refuses([](Rule::Input input) { return input[0]; }));
+    }
+  }
+}
+
 TEST(Inputs, ReachEveryLaneAndEveryShortValue) {
-  const auto subject = std::make_shared<Subject>(subject_named("integer/clz/short16"));
-  const auto inputs = std::make_shared<Inputs>(default_inputs(*subject, 1));
-  const Trial trial(subject, inputs, 16, 1);
+  const auto function = std::make_shared<TestedFunction>(function_named("integer/clz/short16"));
+  const auto inputs = std::make_shared<Inputs>(default_inputs(*function, 1));
+  const CaseCalls calls(function, inputs, 16, 1);
   std::vector<unsigned> lanes(65536);
-  for (std::size_t item = 0; item < trial.items(); ++item) {
-    for (std::size_t lane = 0; lane < 16; ++lane) lanes[trial.input(item, lane)[0]] |= 1U << lane;
+  for (std::size_t item = 0; item < calls.items(); ++item) {
+    for (std::size_t lane = 0; lane < 16; ++lane) lanes[calls.input(item, lane)[0]] |= 1U << lane;
   }
   EXPECT_EQ(std::ranges::count(lanes, 0), 0);
   for (const std::uint64_t special : special_values(Scalar::i16)) EXPECT_EQ(lanes[special], 0xffff);

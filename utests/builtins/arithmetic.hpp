@@ -1,13 +1,12 @@
 // Correctly rounded arithmetic, and choices between zeros, for the references of several tables.
 #pragma once
 
+#include <cruller/exact.hpp>
 #include <cruller/rows.hpp>
-
-#include "numeric/functions.hpp"
 
 namespace cruller {
 
-constexpr double reported = Bounds::reported;
+constexpr double unspecified = Bounds::unspecified;
 
 /// A `long double` result would be rounded twice on its way to double, so there the host's own operation
 /// answers. For float and half the wide result has bits enough.
@@ -38,6 +37,9 @@ T fused(const Call& call, T x, T y, T z) {
                       std::fma(static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)));
 }
 
+inline constexpr const char* first_zero =
+    "of two zeros the specification's wording picks the first, though its bound of 0 ulp admits both";
+
 /// Of +0 and -0, neither is the larger.
 template <class T>
 Answer<T> larger(T x, T y) {
@@ -58,7 +60,7 @@ inline double flushed_below(const Call& call) {
 
 /// The smallest positive value that the device must keep.
 inline double smallest_kept(const Call& call) {
-  const Format format = format_of(call.type);
+  const FloatFormat format = format_of(call.type);
   return std::max(flushed_below(call), format.min_normal * format.epsilon);
 }
 

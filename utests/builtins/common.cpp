@@ -19,15 +19,24 @@ constexpr auto clamped = [](Real x, Real low, Real high) {
   return Answer<Real>{lowered.value, either_zero ? -lowered.value : lowered.other, low <= high};
 };
 
-/// The bound is absolute, so rounding alone breaks it for large ends. Up to 64 that takes a fortieth of it.
-constexpr auto mixed = [](Real x, Real y, Real weight) {
-  return only_if(weight >= 0 && weight <= 1 && std::fabs(x) <= 64 && std::fabs(y) <= 64,
-                 x + (y - x) * weight);
+constexpr double mix_bound = 1e-3;
+/// The formula rounds three times, which toward zero can cost 5 epsilons of the larger end.
+constexpr int mix_epsilons = 8;
+
+/// The specification's bound is absolute, so rounding alone breaks it for large ends. There it grows with
+/// them.
+constexpr auto mixed = [](const Call& call, Real x, Real y, Real weight) {
+  const FloatFormat format = format_of(call.type);
+  Answer<Real> answer =
+      only_if(weight >= 0 && weight <= 1 && std::fabs(y - x) <= format.max(), x + (y - x) * weight);
+  answer.scale =
+      std::max<Real>(1, mix_epsilons * format.epsilon * std::max(std::fabs(x), std::fabs(y)) / mix_bound);
+  return answer;
 };
 
 /// Judged where the differences in the specification's own formula neither overflow nor underflow.
 constexpr auto smooth_step = [](const Call& call, Real low, Real high, Real x) {
-  const Format format = format_of(call.type);
+  const FloatFormat format = format_of(call.type);
   const Real t = std::clamp<Real>((x - low) / (high - low), 0, 1);
   const bool moderate =
       high - low >= std::sqrt(format.min_normal) && high - low <= std::sqrt(format.top_binade);
@@ -47,12 +56,17 @@ CRULLER_ROWS(common) {
   });
   for (const Operand other : {gentype, sgentype}) {
     add("clamp").takes({gentype, other, other}).real(clamped);
-    add("max").takes({gentype, other}).real([](auto x, auto y) { return if_finite(x, y, larger(x, y)); });
-    add("min").takes({gentype, other}).real([](auto x, auto y) { return if_finite(x, y, smaller(x, y)); });
+    add("max").takes({gentype, other}).customary(first_zero).real([](auto x, auto y) {
+      return if_finite(x, y, larger(x, y));
+    });
+    add("min").takes({gentype, other}).customary(first_zero).real([](auto x, auto y) {
+      return if_finite(x, y, smaller(x, y));
+    });
     add("mix")
         .takes({gentype, gentype, other})
         .real(mixed)
-        .absolute({1e-3, reported, reported, reported})
+        .absolute({mix_bound, unspecified, unspecified, unspecified})
+        .own_bounds({mix_bound})
         .also({0.25, 64, -64});
     add("step").takes({other, gentype}).real([]<class T>(T edge, T x) {
       return only_if(!std::isunordered(edge, x), x < edge ? T{0} : T{1});
@@ -60,7 +74,9 @@ CRULLER_ROWS(common) {
     add("smoothstep")
         .takes({other, other, gentype})
         .real(smooth_step)
-        .absolute({1e-5, reported, reported, reported})
+        .absolute({1e-5, unspecified, unspecified, unspecified})
+        // In half, the formula's six roundings can add up to 0.01.
+        .own_bounds({0, 1e-3, 1e-5, 0x1p-5})
         .also({0.25, 2, -2});
   }
 

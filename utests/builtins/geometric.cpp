@@ -29,13 +29,16 @@ auto infinities(int lanes, auto v) {
 /// Nothing promises that their products neither overflow nor underflow.
 template <class T>
 Answer<T> of_products(const Call& call, T value, int lanes, Lanes<T> v) {
-  const Format format = format_of(call.type);
+  const FloatFormat format = format_of(call.type);
   T square = 0;
 #pragma GCC unroll 4
-  for (int lane = 0; lane < lanes; ++lane) square = std::max(square, v[lane] * v[lane]);
+  for (int lane = 0; lane < lanes; ++lane)
+    square = std::max(square, is_finite(v[lane]) ? v[lane] * v[lane] : 0);
   const T epsilon = format_of(call.type == Scalar::f16 ? Scalar::f16 : Scalar::f32).epsilon;
-  const bool defined = !std::isnan(sum_of_squares(lanes, v)) & (square * call.width < format.top_binade);
-  return {value, value, defined, std::max<T>(square * epsilon, smallest_kept(call))};
+  // An infinity or a NaN among the factors decides the result in any order of evaluation.
+  const bool decided = is_finite(sum_of_squares(lanes, v)) || !is_finite(value);
+  return {value, value, decided && (square * call.width < format.top_binade),
+          std::max<T>(square * epsilon, smallest_kept(call))};
 }
 
 constexpr auto dot = [](const Call& call, auto v) {
@@ -60,7 +63,7 @@ constexpr auto length = [](const Call& call, auto v) {
 
 /// Computed as the specification spells it, with no care for squares that overflow or underflow.
 constexpr auto fast_length = [](const Call& call, auto v) {
-  const Format format = format_of(call.type);
+  const FloatFormat format = format_of(call.type);
   const auto squares = sum_of_squares(call.width, v);
   const bool moderate = (squares >= format.min_normal / format.epsilon) & (squares < format.top_binade);
   return only_if((squares == 0) | moderate, std::sqrt(squares));
@@ -106,35 +109,43 @@ constexpr auto fast_normalize = []<class T>(const Call& call, Lanes<T> v) {
   return answer;
 };
 
+/// For the embedded profile, in the unit of each row's bound. Float gets what the `fast_` functions may lose
+/// with room to spare, and half about four times the most that the full profile allows.
+constexpr Bounds embedded_bounds{.single_embedded = 16384, .half_embedded = 32};
+
 }  // namespace
 
 CRULLER_ROWS(geometric) {
   const auto add = [&](const char* name, int vectors, Operand result) -> Row& {
-    Row& row = rows.add("geometric", name).types(float_types).widths({1, 2, 3, 4}).gives(result);
+    Row& row = rows.add("geometric", name)
+                   .types(float_types)
+                   .widths({1, 2, 3, 4})
+                   .gives(result)
+                   .own_bounds(embedded_bounds);
     return vectors == 2 ? row.takes({gentype, gentype}) : row.takes({gentype});
   };
-  add("dot", 2, sgentype).whole_vector<Real>(dot).absolute({-1, reported, -1, -1, reported}, {2});
-  add("cross", 2, gentype).widths({3, 4}).whole_vector(cross).absolute({3, reported, 3, 3, reported});
+  add("dot", 2, sgentype).whole_vector<Real>(dot).absolute({-1, unspecified, -1, -1, unspecified}, {2});
+  add("cross", 2, gentype).widths({3, 4}).whole_vector(cross).absolute({3, unspecified, 3, 3, unspecified});
   add("length", 1, sgentype)
       .whole_vector<Real>(length)
-      .ulps({2.75, reported, 5.5, 0.25, reported}, {0.5, 0, 1, 0.5});
+      .ulps({2.75, unspecified, 5.5, 0.25, unspecified}, {0.5, 0, 1, 0.5});
   add("distance", 2, sgentype)
       .whole_vector<Real>(distance<decltype(length)>)
-      .ulps({2.5, reported, 5.5, 0, reported}, {2});
+      .ulps({2.5, unspecified, 5.5, 0, unspecified}, {2});
   add("normalize", 1, gentype)
       .whole_vector<Real>(normalize)
-      .ulps({2, reported, 4.5, 1, reported}, {1})
+      .ulps({2, unspecified, 4.5, 1, unspecified}, {1})
       .edges({});
 
   const auto add_fast = [&](const char* name, int vectors, Operand result) -> Row& {
     return add(name, vectors, result).types({Scalar::f32});
   };
-  add_fast("fast_length", 1, sgentype).whole_vector<Real>(fast_length).ulps({8191.5, reported}, {1});
+  add_fast("fast_length", 1, sgentype).whole_vector<Real>(fast_length).ulps({8191.5, unspecified}, {1});
   add_fast("fast_distance", 2, sgentype)
       .whole_vector<Real>(distance<decltype(fast_length)>)
-      .ulps({8191.5, reported}, {2});
+      .ulps({8191.5, unspecified}, {2});
   add_fast("fast_normalize", 1, gentype)
       .whole_vector<Real>(fast_normalize)
-      .ulps({8192, reported}, {1})
+      .ulps({8192, unspecified}, {1})
       .edges({});
 }

@@ -147,7 +147,7 @@ CRULLER_ROWS(integer) {
 
   add("mul_hi").integer(high_product);
   // The sum is an ordinary one, whose signed overflow is not defined.
-  add("mad_hi").integer([](const Call& call, auto x, auto y, auto z) {
+  add("mad_hi").customary(wrapping).integer([](const Call& call, auto x, auto y, auto z) {
     return unless_overflow(call, high_product(call, x, y) + z);
   });
   add("mad_sat").integer(saturated_product_sum);

@@ -26,78 +26,95 @@ Answer<T> within_2_to_16(T x, T value) {
   return only_if(std::fabs(x) <= 65536, value);
 }
 
+/// The specification bounds none, and drivers lose digits in a difference of large terms. Below 1 the error
+/// counts as at 1, since `lgamma` has zeros that no such method comes close to.
+constexpr Bounds log_gamma_bounds{8192, 8192, 0x1p20, 32};
+constexpr auto log_gamma = []<class T>(const Call& call, T x) {
+  const T value = exact::lgamma(x);
+  const T size = std::fabs(value);
+  // The usual series has a term that overflows a little before the result does.
+  const T early = size < format_of(call.type).top_binade ? value : value * infinity<T>;
+  return Answer<T>{value, early, true, ((size < 1) & (size > 0)) ? 1 / size : 1};
+};
+
 }  // namespace
 
 CRULLER_ROWS(math_bounded) {
   const auto add = [&](const std::string& name) -> Row& {
     // A device that rounds its arithmetic toward zero must still let these overflow.
-    return rows.add("math", name).types(float_types).edges(annex_f).rounds(Rounding::nearest_even);
+    return rows.add("math", name)
+        .types(float_types)
+        .edges(annex_f)
+        .rounds(Rounding::nearest_even)
+        .keeps_infinities();
   };
-  const auto add_approximations = [&](const std::string& name, const Reference& reference, Edges edges) {
+  // Gives the `native_` row.
+  const auto add_approximations = [&](const std::string& name, const Reference& reference,
+                                      Edges edges) -> Row& {
     add("half_" + name).types({Scalar::f32}).reference(reference).ulps({8192}).edges(edges).always_flushes();
-    add("native_" + name)
+    return add("native_" + name)
         .types({Scalar::f32})
         .reference(reference)
-        .ulps({Bounds::any_value})
+        .ulps({unspecified})
         .always_flushes()
         .no_literals();
   };
-  const auto approximate = [&](const Row& row) {
-    const Output& output = row.facts().outputs.front();
-    add_approximations(row.facts().name, output.reference, output.edges);
+  // Gives the accurate function's row.
+  const auto add_all_three = [&](const std::string& name, auto function, Edges edges = annex_f) -> Row& {
+    Row& accurate = add(name).real(function).edges(edges);
+    add_approximations(name, real_reference(function), edges);
+    return accurate;
   };
 
-  approximate(add("sqrt")
-                  .real([](const Call& call, auto x) {
-                    return rounded_once(call, std::sqrt(x), std::sqrt(static_cast<double>(x)));
-                  })
-                  .ulps({3, 4, 0, 1.5})
-                  .rounds(std::nullopt)
-                  .divides_or_roots());
-  approximate(add("rsqrt").real([](auto x) { return 1 / std::sqrt(x); }).ulps({2, 4, 2, 1}));
+  add_all_three("sqrt",
+                [](const Call& call, auto x) {
+                  return rounded_once(call, std::sqrt(x), std::sqrt(static_cast<double>(x)));
+                })
+      .ulps({3, 4, 0, 1.5})
+      .rounds(std::nullopt)
+      .divides_or_roots();
+  add_all_three("rsqrt", [](auto x) { return 1 / std::sqrt(x); }).ulps({2, 4, 2, 1});
   add_approximations("recip", real_reference([](auto x) { return 1 / x; }), annex_f);
   add_approximations("divide", real_reference([](Real x, Real y) { return x / y; }), annex_f);
   add("cbrt").real([](auto x) { return exact::cbrt(x); }).ulps({2, 4, 2, 2}).relaxed(relaxed::derived);
   add("hypot").real([](auto x, auto y) { return exact::hypot(x, y); }).ulps({4, 4, 4, 2, 3});
 
   constexpr Bounds exponential{3, 4, 3, 2, 3};
-  approximate(add("exp")
-                  .real([](auto x) { return exact::exp(x); })
-                  .ulps(exponential)
-                  .edges(underflowing)
-                  .relaxed(relaxed::exponential));
-  approximate(add("exp2")
-                  .real([](auto x) { return exact::exp2(x); })
-                  .ulps(exponential)
-                  .edges(underflowing)
-                  .relaxed(relaxed::exponential));
-  approximate(add("exp10")
-                  .real([](auto x) { return exact::exp10(x); })
-                  .ulps(exponential)
-                  .edges(at_infinity)
-                  .relaxed(relaxed::derived));
+  add_all_three(
+      "exp", [](auto x) { return exact::exp(x); }, underflowing)
+      .ulps(exponential)
+      .relaxed(relaxed::exponential);
+  add_all_three(
+      "exp2", [](auto x) { return exact::exp2(x); }, underflowing)
+      .ulps(exponential)
+      .relaxed(relaxed::exponential);
+  add_all_three(
+      "exp10", [](auto x) { return exact::exp10(x); }, at_infinity)
+      .ulps(exponential)
+      .relaxed(relaxed::derived);
   add("expm1")
       .real([](auto x) { return exact::expm1(x); })
       .ulps(exponential)
       .relaxed(relaxed::derived_near_one<0>);
-  approximate(
-      add("log").real([](auto x) { return exact::log(x); }).ulps(exponential).relaxed(relaxed::logarithm));
-  approximate(
-      add("log2").real([](auto x) { return exact::log2(x); }).ulps(exponential).relaxed(relaxed::logarithm));
-  approximate(add("log10")
-                  .real([](auto x) { return exact::log10(x); })
-                  .ulps(exponential)
-                  .relaxed(relaxed::logarithm));
+  add_all_three("log", [](auto x) { return exact::log(x); }).ulps(exponential).relaxed(relaxed::logarithm);
+  add_all_three("log2", [](auto x) { return exact::log2(x); }).ulps(exponential).relaxed(relaxed::logarithm);
+  add_all_three("log10", [](auto x) { return exact::log10(x); })
+      .ulps(exponential)
+      .relaxed(relaxed::logarithm);
   add("log1p")
       .real([](auto x) { return exact::log1p(x); })
       .ulps({2, 4, 2, 2, 3})
       .relaxed(relaxed::derived_near_one<0>);
 
+  constexpr Bounds powers{16, 16, 16, 4, 5};
   const auto add_power = [&](const char* name, Edges edges) -> Row& {
-    return add(name).ulps({16, 16, 16, 4, 5}).edges(edges).relaxed(relaxed::power);
+    return add(name).ulps(powers).edges(edges).relaxed(relaxed::power);
   };
   add_power("pow", of_powers).real([](auto x, auto y) { return exact::pow(x, y); });
-  approximate(add_power("powr", of_powers).real([](auto x, auto y) { return exact::powr(x, y); }));
+  add_all_three(
+      "powr", [](auto x, auto y) { return exact::powr(x, y); }, of_powers)
+      .ulps(powers)
+      .relaxed(relaxed::power);
   add_power("pown", underflowing).takes({gentype, Scalar::i32}).real([](Real x, Real n) {
     return exact::pow(x, n);
   });
@@ -123,9 +140,12 @@ CRULLER_ROWS(math_bounded) {
       .ulps(sine)
       .edges(annex_f)
       .relaxed(relaxed::sine);
-  add_approximations("sin", real_reference([](auto x) { return within_2_to_16(x, exact::sin(x)); }), annex_f);
-  add_approximations("cos", real_reference([](auto x) { return within_2_to_16(x, exact::cos(x)); }), annex_f);
-  add_approximations("tan", real_reference([](auto x) { return within_2_to_16(x, exact::tan(x)); }), annex_f);
+  add_approximations("sin", real_reference([](auto x) { return within_2_to_16(x, exact::sin(x)); }), annex_f)
+      .relaxed(relaxed::native_angle);
+  add_approximations("cos", real_reference([](auto x) { return within_2_to_16(x, exact::cos(x)); }), annex_f)
+      .relaxed(relaxed::native_angle);
+  add_approximations("tan", real_reference([](auto x) { return within_2_to_16(x, exact::tan(x)); }), annex_f)
+      .relaxed(relaxed::native_angle);
   add("sinpi").real([](auto x) { return exact::sinpi(x); }).ulps(sine).relaxed(relaxed::sine_pi);
   add("cospi").real([](auto x) { return exact::cospi(x); }).ulps(sine).relaxed(relaxed::sine_pi);
   add("tanpi")
@@ -167,11 +187,14 @@ CRULLER_ROWS(math_bounded) {
   add("erfc").real([](auto x) { return exact::erfc(x); }).ulps(sixteen).edges(at_infinity);
   add("tgamma").real([](auto x) { return exact::tgamma(x); }).ulps(sixteen).edges(underflowing);
 
-  constexpr auto lgamma = [](auto x) { return exact::lgamma(x); };
-  add("lgamma").real(lgamma).ulps({Bounds::reported});
-  add("lgamma_r").real(lgamma).ulps({Bounds::reported}).stores(Scalar::i32).real([](auto x) {
-    return only_if(exact::gamma_sign(x) != 0 && !std::isnan(x), exact::gamma_sign(x));
-  });
+  add("lgamma").real(log_gamma).ulps({unspecified}).own_bounds(log_gamma_bounds);
+  add("lgamma_r")
+      .real(log_gamma)
+      .ulps({unspecified})
+      .own_bounds(log_gamma_bounds)
+      .stores(Scalar::i32)
+      .real(
+          [](auto x) { return only_if(exact::gamma_sign(x) != 0 && !std::isnan(x), exact::gamma_sign(x)); });
   // Drivers and the specification disagree on this sign, which must not hide the function's other results.
   add("lgamma_r")
       .variant("sign_at_poles")

@@ -2,6 +2,7 @@
 #include <cruller/rows.hpp>
 
 #include "arithmetic.hpp"
+#include "relaxed.hpp"
 
 using namespace cruller;
 
@@ -17,13 +18,21 @@ constexpr auto fraction_of = []<class T>(const Call& call, T x) {
                                                     : rest;
 };
 
+/// Where the formula of `fract` and the list of edge results disagree: at -0 and at -infinity.
 template <class T>
-bool is_negative_zero(T x) {
-  return (x == 0) & (std::copysign(T{1}, x) < 0);
+bool has_negative_zero_fraction(T x) {
+  return ((x == 0) & (std::copysign(T{1}, x) < 0)) | (x == -infinity<T>);
+}
+
+/// IEEE 754 gives a NaN the sign too, but OpenCL C has no word on it.
+template <class T>
+Answer<T> with_sign_of(T x, T sign) {
+  const T value = std::copysign(x, sign);
+  return either(value, std::isnan(x) ? -value : value);
 }
 
 constexpr auto next_after = []<class T>(const Call& call, T x, T y) {
-  const Format format = format_of(call.type);
+  const FloatFormat format = format_of(call.type);
   const T size = std::fabs(x);
   const T inward = size == infinity<T>
                        ? format.max()
@@ -47,16 +56,27 @@ constexpr auto low_quotient = []<class T>(T x, T y) {
 
 /// Fused, or a rounded product and then a rounded sum. A product that may be flushed is not judged.
 constexpr auto multiply_add = [](const Call& call, Real x, Real y, Real z) {
-  const Format format = format_of(call.type);
+  const FloatFormat format = format_of(call.type);
   const Real product = times(call, x, y);
-  return Answer<Real>{fused(call, x, y, z), sum(call, round_to(format, product, call.rounding), z),
+  const Real value = fused(call, x, y, z);
+  if (call.type != Scalar::f32 || call.embedded) {
+    // Our own bound counts in ulps of the larger term, and holds where neither is near an end of the range.
+    const Real larger_term = std::max(std::fabs(product), std::fabs(z));
+    return Answer<Real>{value, value,
+                        std::isfinite(value) && larger_term < format.top_binade / 2 &&
+                            larger_term >= format.min_normal / format.epsilon,
+                        ulp_at(format, larger_term) / ulp_at(format, value)};
+  }
+  return Answer<Real>{value, sum(call, round_to(format, product, call.rounding), z),
                       !(call.flushes && is_subnormal(format, product))};
 };
 
 }  // namespace
 
 CRULLER_ROWS(math_exact) {
-  const auto add = [&](const char* name) -> Row& { return rows.add("math", name).types(float_types); };
+  const auto add = [&](const char* name) -> Row& {
+    return rows.add("math", name).types(float_types).keeps_infinities();
+  };
   constexpr auto floor = [](auto x) { return std::floor(x); };
   constexpr auto trunc = [](auto x) { return std::trunc(x); };
   constexpr auto remainder = [](auto x, auto y) { return exact::remainder(x, y); };
@@ -70,27 +90,43 @@ CRULLER_ROWS(math_exact) {
     return whole + std::copysign(std::fabs(x - whole) >= T{0.5} ? T{1} : T{0}, x);
   });
 
-  add("fabs").real([](auto x) { return std::fabs(x); });
-  add("copysign").real([](auto x, auto y) { return std::copysign(x, y); });
+  constexpr const char* signed_nan =
+      "IEEE 754 sets the sign of a NaN too, on which the specification is silent";
+  add("fabs").customary(signed_nan).real([]<class T>(T x) { return with_sign_of(x, T{1}); });
+  add("copysign").customary(signed_nan).real([](auto x, auto y) { return with_sign_of(x, y); });
   add("fdim").real([]<class T>(const Call& call, T x, T y) { return x <= y ? T{0} : sum(call, x, -y); });
   for (const Operand other : {gentype, sgentype}) {
-    add("fmax").takes({gentype, other}).real([](auto x, auto y) { return larger(x, y); });
-    add("fmin").takes({gentype, other}).real([](auto x, auto y) { return smaller(x, y); });
+    add("fmax").customary(first_zero).takes({gentype, other}).real([](auto x, auto y) {
+      return larger(x, y);
+    });
+    add("fmin").customary(first_zero).takes({gentype, other}).real([](auto x, auto y) {
+      return smaller(x, y);
+    });
   }
-  add("maxmag").real([](auto x, auto y) {
+  add("maxmag").customary(first_zero).real([](auto x, auto y) {
     return larger(std::fabs(y) > std::fabs(x) ? y : x, std::fabs(x) > std::fabs(y) ? x : y);
   });
-  add("minmag").real([](auto x, auto y) {
+  add("minmag").customary(first_zero).real([](auto x, auto y) {
     return smaller(std::fabs(y) < std::fabs(x) ? y : x, std::fabs(x) < std::fabs(y) ? x : y);
   });
   add("nextafter").real(next_after).rounds(Rounding::nearest_even);
-  add("nan").takes({ugentype}).real([]<class T>(T /*code*/) { return not_a_number<T>; });
+  add("nan").takes({ugentype}).gives_quiet_nan().real([]<class T>(T /*code*/) { return not_a_number<T>; });
 
   add("fma").real([](const Call& call, auto x, auto y, auto z) { return fused(call, x, y, z); });
-  add("mad").real(multiply_add).ulps({0, Bounds::any_value, Bounds::any_value, Bounds::any_value});
-  add("fmod").loops().real([](auto x, auto y) { return exact::fmod(x, y); });
-  add("remainder").loops().real(remainder);
-  add("remquo").loops().form("call_with_quotient").real(remainder).stores(Scalar::i32).real(low_quotient);
+  add("mad")
+      .real(multiply_add)
+      .ulps({0, unspecified, unspecified, unspecified})
+      .own_bounds({0, 8192, 8192, 16})
+      .edges({});
+  add("fmod").loops().relaxed(relaxed::remainder).real([](auto x, auto y) { return exact::fmod(x, y); });
+  add("remainder").loops().relaxed(relaxed::remainder).real(remainder);
+  add("remquo")
+      .loops()
+      .relaxed(relaxed::remainder)
+      .form("call_with_quotient")
+      .real(remainder)
+      .stores(Scalar::i32)
+      .real(low_quotient);
 
   for (const Operand exponent : {Operand(Scalar::i32), Operand(Scalar::i32).of(1)}) {
     add("ldexp")
@@ -116,14 +152,16 @@ CRULLER_ROWS(math_exact) {
       .real(trunc);
 
   add("fract")
-      .real([](const Call& call, auto x) { return only_if(!is_negative_zero(x), fraction_of(call, x)); })
+      .real([](const Call& call, auto x) {
+        return only_if(!has_negative_zero_fraction(x), fraction_of(call, x));
+      })
       .stores(gentype)
       .real(floor);
-  // The formula gives +0 and the list of edge results -0; that must not hide the function's other results.
+  // The list of edge results says -0, which most drivers miss; that must not hide their other results.
   add("fract")
       .variant("negative_zero")
-      .real([](auto x) { return only_if(is_negative_zero(x), x); })
+      .real([]<class T>(T x) { return only_if(has_negative_zero_fraction(x), -T{0}); })
       .stores(gentype)
       .spaces({Space::private_})
-      .real([](auto x) { return only_if(is_negative_zero(x), x); });
+      .real([](auto x) { return only_if(has_negative_zero_fraction(x), x); });
 }

@@ -84,22 +84,26 @@ struct Operators {
 };
 
 void add_integer_arithmetic(const Operators& value) {
+  constexpr auto wraps = [](Row& row) { row.customary(wrapping); };
   value.with_assignment("add", "+", integer_reference([](const Call& call, auto x, auto y) {
                           return unless_overflow(call, x + y);
-                        }));
+                        }),
+                        wraps);
   value.with_assignment("subtract", "-", integer_reference([](const Call& call, auto x, auto y) {
                           return unless_overflow(call, x - y);
-                        }));
+                        }),
+                        wraps);
   value.binary("multiply", "*", integer_reference([](const Call& call, auto x, auto y) {
                  return unless_overflow(call, product(x, y));
-               }));
+               }),
+               wraps);
   value.assignment("multiply", "*", integer_reference([](const Call& call, auto x, auto y) {
                      auto answer = unless_overflow(call, product(x, y));
                      // Two scalar `ushort`s are multiplied as `int`s, which may overflow.
                      answer.defined &= call.vector | (call.bits > 16) | (answer.value <= INT32_MAX);
                      return answer;
                    }),
-                   [](Row& row) { row.scalar_differs(); });
+                   [](Row& row) { row.scalar_differs().customary(wrapping); });
   value.with_assignment("divide", "/", integer_reference([](const Call& call, auto x, auto y) {
                           return only_if(can_divide(call, x, y), quotient(x, y));
                         }),
@@ -108,8 +112,10 @@ void add_integer_arithmetic(const Operators& value) {
                           return only_if(can_divide(call, x, y), x - product(quotient(x, y), y));
                         }),
                         [](Row& row) { row.runs_undefined(); });
-  value.add("negate", "prefix", "-",
-            integer_reference([](const Call& call, auto x) { return unless_overflow(call, -x); }));
+  value
+      .add("negate", "prefix", "-",
+           integer_reference([](const Call& call, auto x) { return unless_overflow(call, -x); }))
+      .customary(wrapping);
   value.add("plus", "prefix", "+", integer_reference(unchanged)).no_literals();
 }
 
@@ -167,7 +173,7 @@ void add_steps(Rows& rows, const std::string& name, const char* symbol) {
   const Operators step{rows, gentype};
   for (Row* row : {&step.add("pre_" + name, "prefix_step", symbol, integer_reference(after)),
                    &step.add("post_" + name, "postfix_step", symbol, integer_reference(before))}) {
-    row->stores(gentype).spaces({Space::private_}).integer(after);
+    row->stores(gentype).spaces({Space::private_}).integer(after).customary(wrapping);
   }
 }
 

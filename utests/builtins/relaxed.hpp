@@ -2,9 +2,8 @@
 // other relaxed functions; the absolute errors here are what those formulas can lose.
 #pragma once
 
+#include <cruller/exact.hpp>
 #include <cruller/rows.hpp>
-
-#include "numeric/functions.hpp"
 
 namespace cruller::relaxed {
 
@@ -36,11 +35,27 @@ inline Allowance atan2(const Real* x, Real /*exact*/, double /*bound*/) {
   return {.ulps = 2 * derived_ulps, .defined = moderate(x[0]) && moderate(x[1])};
 }
 
-inline Allowance sine(const Real* x, Real /*exact*/, double /*bound*/) {
-  return {0, 0x1p-11, std::fabs(*x) <= exact::pi<Real>};
+/// Beyond a half turn the table says only that the error is larger, so the bound for the next few is our own.
+inline Allowance sine_at(Real half_turns) {
+  if (std::fabs(half_turns) <= 1) return {0, 0x1p-11};
+  return {.absolute = 0x1p-5, .defined = std::fabs(half_turns) <= 32, .own = true};
 }
-inline Allowance sine_pi(const Real* x, Real /*exact*/, double /*bound*/) {
-  return {0, 0x1p-11, std::fabs(*x) <= 1};
+inline Allowance sine(const Real* x, Real /*exact*/, double /*bound*/) {
+  return sine_at(*x / exact::pi<Real>);
+}
+inline Allowance sine_pi(const Real* x, Real /*exact*/, double /*bound*/) { return sine_at(*x); }
+
+/// A `native_` function's range is the driver's choice, but none is of use without these angles.
+inline Allowance native_angle(const Real* x, Real /*exact*/, double /*bound*/) {
+  return {.defined = std::fabs(*x) <= 1.5};
+}
+
+/// The table leaves a remainder exact. Without the table it may come from a rough quotient, and so from the
+/// other side of a jump.
+inline Allowance remainder(const Real* x, Real /*exact*/, double bound) {
+  const Real halves = std::fabs(2 * x[0] / x[1]);
+  return {.defined =
+              bound != Bounds::unspecified || (halves < 16 && std::fabs(halves - std::rint(halves)) > 0.125)};
 }
 
 /// A sine over a cosine, each off by 2^-11.

@@ -1,9 +1,8 @@
 // What several tables use.
 #pragma once
 
+#include <cruller/float_format.hpp>
 #include <cruller/rows.hpp>
-
-#include "numeric/format.hpp"
 
 namespace cruller {
 
@@ -38,6 +37,9 @@ template <class T>
 T saturated(const Call& call, T x) {
   return std::min(std::max<T>(x, call.lowest), result_max<T>(call));
 }
+
+inline constexpr const char* wrapping =
+    "the CTS expects an overflow to wrap, which the specification does not require";
 
 /// An unsigned result wraps; the overflow of a signed one is not defined.
 template <class T>

@@ -19,7 +19,7 @@ constexpr std::size_t literal_inputs = 8;
 constexpr std::size_t run_length = 16;
 
 /// Tells apart NaN, and of each sign: zero, denormal, normal and overflow.
-int class_of(const Format& format, Real value) {
+int class_of(const FloatFormat& format, Real value) {
   if (std::isnan(value)) return 0;
   const Real size = std::fabs(value);
   const int range = size > format.max()                                                ? 4
@@ -31,11 +31,12 @@ int class_of(const Format& format, Real value) {
 
 class Generator {
  public:
-  Generator(const Subject& subject, Random random)
-      : subject_(subject), row_(*subject.overload.row), rule_(subject.rules.front()), random_(random) {
-    for (const Port& port : subject.arguments) ports_.insert(ports_.end(), port.span, port);
-    inputs_.columns = ports_.size();
-    input_.resize(ports_.size());
+  Generator(const TestedFunction& function, Random random)
+      : function_(function), row_(*function.overload.row), rule_(function.rules.front()), random_(random) {
+    for (const Parameter& parameter : function.arguments)
+      parameters_.insert(parameters_.end(), parameter.span, parameter);
+    inputs_.columns = parameters_.size();
+    input_.resize(parameters_.size());
   }
 
   Inputs take() { return std::move(inputs_); }
@@ -44,25 +45,29 @@ class Generator {
     if (row_.whole_vector) {
       add_special_vectors();
     } else {
+      adds_overflows_ =
+          rule_.has_custom && rule_.output->reference.integer != nullptr && !function_.overload.literal;
       add_crossed(0);
+      adds_overflows_ = false;
     }
-    if (subject_.overload.literal) return keep_a_few();
-    const int bits = subject_.overload.input_bits();
-    const bool small = subject_.overload.space == Space::constant;
+    if (function_.overload.literal) return keep_a_few();
+    const int bits = function_.overload.input_bits();
+    const bool small = function_.overload.space == Space::constant;
     if (small) {
       add_random(constant_inputs);
       inputs_.bits.resize(std::min(inputs_.bits.size(), constant_inputs * inputs_.columns));
       return;
     }
     const bool has_regions = rule_.output->reference.real != nullptr && is_float(rule_.type) &&
-                             !row_.whole_vector && (rule_.output->bounds.single != 0 || ports_.size() > 1);
+                             !row_.whole_vector &&
+                             (rule_.output->bounds.single != 0 || parameters_.size() > 1);
     if (has_regions) find_borders();
     close_directed();
-    if (ports_.size() == 1 && bits <= 16) return add_every_value(bits);
+    if (parameters_.size() == 1 && bits <= 16) return add_every_value(bits);
     for (const auto& [border, column] : borders_) {
       for (int turn = 0; turn < 16; ++turn) {
         input_ = border;
-        input_[column] = random_near(ports_[column].type, border[column], random_);
+        input_[column] = random_near(parameters_[column].type, border[column], random_);
         add();
       }
     }
@@ -80,26 +85,27 @@ class Generator {
   }
 
   void add_numbered(std::uint64_t number) {
-    for (std::size_t column = 0; column < ports_.size(); ++column) {
-      input_[column] = number & all_ones(ports_[column].type);
-      number >>= bits_in(ports_[column].type);
+    for (std::size_t column = 0; column < parameters_.size(); ++column) {
+      input_[column] = number & all_ones(parameters_[column].type);
+      number >>= bits_in(parameters_[column].type);
     }
     add();
   }
 
  private:
-  /// Adds `input_`, unless no result of it is defined: it might then spoil its neighbours.
+  /// Adds `input_`, unless no result of it is defined: it might then spoil its neighbours. The few overflows
+  /// among the directed inputs are enough for a note.
   void add() {
     const auto defines = [&](const Rule& rule) { return rule.defines(input_); };
-    if (row_.runs_undefined || std::ranges::any_of(subject_.rules, defines)) {
+    if (row_.runs_undefined || adds_overflows_ || std::ranges::any_of(function_.rules, defines)) {
       inputs_.bits.insert(inputs_.bits.end(), input_.begin(), input_.end());
     }
   }
 
   Bits directed_values(Scalar type) const {
-    const bool unary = ports_.size() == 1;
+    const bool unary = parameters_.size() == 1;
     Bits values = special_values(type);
-    values.resize(std::min(values.size(), crossed_values[row_.whole_vector ? 3 : ports_.size()]));
+    values.resize(std::min(values.size(), crossed_values[row_.whole_vector ? 3 : parameters_.size()]));
     for (const Real value : row_.values) {
       if (is_float(type) || value == std::trunc(value)) add_neighbours(values, type, value, unary ? 1 : 0);
     }
@@ -112,8 +118,8 @@ class Generator {
   }
 
   void add_crossed(std::size_t column) {
-    if (column == ports_.size()) return add();
-    if (directed_.size() == column) directed_.push_back(directed_values(ports_[column].type));
+    if (column == parameters_.size()) return add();
+    if (directed_.size() == column) directed_.push_back(directed_values(parameters_[column].type));
     for (std::size_t index = 0; index < directed_[column].size(); ++index) {
       input_[column] = directed_[column][index];
       add_crossed(column + 1);
@@ -122,27 +128,28 @@ class Generator {
 
   /// Vectors that hold one special value throughout, or in one lane among others.
   void add_special_vectors() {
-    const Bits values = directed_values(ports_.front().type);
+    const Bits values = directed_values(parameters_.front().type);
     const auto special = [&](std::size_t column, std::size_t index) {
-      return ports_[column].type == ports_.front().type ? values[index]
-                                                        : special_values(ports_[column].type)[index];
+      return parameters_[column].type == parameters_.front().type
+                 ? values[index]
+                 : special_values(parameters_[column].type)[index];
     };
-    const std::size_t first_span = subject_.arguments.front().span;
+    const std::size_t first_span = function_.arguments.front().span;
     for (std::size_t first = 0; first < values.size(); ++first) {
-      for (std::size_t rest = 0; rest < (first_span < ports_.size() ? values.size() : 1); ++rest) {
-        for (std::size_t column = 0; column < ports_.size(); ++column) {
+      for (std::size_t rest = 0; rest < (first_span < parameters_.size() ? values.size() : 1); ++rest) {
+        for (std::size_t column = 0; column < parameters_.size(); ++column) {
           input_[column] = special(column, column < first_span ? first : rest);
         }
         add();
       }
     }
-    for (std::size_t odd = 0; odd < ports_.size(); ++odd) {
+    for (std::size_t odd = 0; odd < parameters_.size(); ++odd) {
       for (std::size_t index = 0; index < values.size(); ++index) {
         draw(true);
         input_[odd] = special(odd, index);
         add();
         // The first three special values are the plainest backgrounds; `all` needs the third, -1.
-        for (std::size_t column = 0; column < ports_.size(); ++column) {
+        for (std::size_t column = 0; column < parameters_.size(); ++column) {
           if (column != odd) input_[column] = special(column, index % 3);
         }
         add();
@@ -152,12 +159,12 @@ class Generator {
 
   void draw(bool new_scalars) {
     const std::uint64_t kind = random_.below(16);
-    for (std::size_t column = 0; column < ports_.size(); ++column) {
-      const Scalar type = ports_[column].type;
-      if (ports_[column].broadcast && !new_scalars) continue;
+    for (std::size_t column = 0; column < parameters_.size(); ++column) {
+      const Scalar type = parameters_[column].type;
+      if (parameters_[column].broadcast && !new_scalars) continue;
       const std::size_t earlier = column == 0 ? 0 : random_.below(column);
       const bool related =
-          column > 0 && ports_[earlier].type == type && (kind < 4 || (row_.whole_vector && kind < 10));
+          column > 0 && parameters_[earlier].type == type && (kind < 4 || (row_.whole_vector && kind < 10));
       if (!related) {
         input_[column] =
             kind == 15 && random_.below(2) == 0 ? any_special(type) : random_value(type, random_);
@@ -167,9 +174,10 @@ class Generator {
       if (is_float(type) && random_.below(4) == 0) input_[column] ^= top_bit(type);
     }
     // A product that all but cancels, which tells a fused multiply-add from two roundings.
-    const Scalar type = ports_.back().type;
-    if (kind == 4 && ports_.size() == 3 && is_float(type) && !ports_.back().broadcast) {
-      const Real product = value_of(ports_[0].type, input_[0]) * value_of(ports_[1].type, input_[1]);
+    const Scalar type = parameters_.back().type;
+    if (kind == 4 && parameters_.size() == 3 && is_float(type) && !parameters_.back().broadcast) {
+      const Real product =
+          value_of(parameters_[0].type, input_[0]) * value_of(parameters_[1].type, input_[1]);
       input_[2] = bits_of(type, round_to(format_of(type), -product, Rounding::nearest_even));
     }
   }
@@ -179,7 +187,7 @@ class Generator {
   }
 
   int class_at(std::size_t column, std::uint64_t key) {
-    input_[column] = bits_at(ports_[column].type, key);
+    input_[column] = bits_at(parameters_[column].type, key);
     return class_of(rule_.format, rule_.exact(input_));
   }
 
@@ -191,7 +199,7 @@ class Generator {
       const std::uint64_t middle = low + (high - low) / 2;
       (class_at(column, middle) == low_class ? low : high) = middle;
     }
-    const Scalar type = ports_[column].type;
+    const Scalar type = parameters_[column].type;
     for (const std::uint64_t key : {low - 1, low, high, high + 1}) {
       input_[column] = bits_at(type, key & all_ones(type));
       add();
@@ -201,9 +209,9 @@ class Generator {
 
   /// A function's hard regions are where its result overflows, underflows, changes sign or becomes NaN.
   void find_borders() {
-    if (ports_.size() == 1) {
+    if (parameters_.size() == 1) {
       Bits keys = directed_.front();
-      for (std::uint64_t& key : keys) key = order_key(ports_[0].type, key);
+      for (std::uint64_t& key : keys) key = order_key(parameters_[0].type, key);
       std::ranges::sort(keys);
       for (std::size_t index = 1; index < keys.size(); ++index) {
         // One bisection finds one border, and a result may pass through several classes.
@@ -211,30 +219,30 @@ class Generator {
           const std::size_t known = borders_.size();
           bisect(0, low, keys[index]);
           if (borders_.size() == known) break;
-          low = order_key(ports_[0].type, input_[0]) - 1;
+          low = order_key(parameters_[0].type, input_[0]) - 1;
         }
       }
       return;
     }
     for (std::size_t turn = 0; turn < 256 && borders_.size() < 48; ++turn) {
-      const std::size_t column = turn % ports_.size();
-      const Scalar type = ports_[column].type;
+      const std::size_t column = turn % parameters_.size();
+      const Scalar type = parameters_[column].type;
       draw(true);
       const std::uint64_t from = order_key(type, input_[column]);
       const std::uint64_t to = order_key(type, random_value(type, random_));
-      if (!ports_[column].broadcast) bisect(column, std::min(from, to), std::max(from, to));
+      if (!parameters_[column].broadcast) bisect(column, std::min(from, to), std::max(from, to));
     }
   }
 
   /// Puts the inputs that share their scalar arguments side by side, so that they can share a vector.
   void close_directed() {
     inputs_.directed = inputs_.size();
-    if (std::ranges::none_of(ports_, &Port::broadcast)) return;
+    if (std::ranges::none_of(parameters_, &Parameter::broadcast)) return;
     std::vector<std::size_t> order(inputs_.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
-      for (std::size_t column = 0; column < ports_.size(); ++column) {
-        if (ports_[column].broadcast && inputs_[a][column] != inputs_[b][column]) {
+      for (std::size_t column = 0; column < parameters_.size(); ++column) {
+        if (parameters_[column].broadcast && inputs_[a][column] != inputs_[b][column]) {
           return inputs_[a][column] < inputs_[b][column];
         }
       }
@@ -254,17 +262,17 @@ class Generator {
   void keep_a_few() {
     const std::size_t special = inputs_.size();
     const std::size_t wanted =
-        literal_inputs * (subject_.overload.lanes(subject_.overload.widths[0]) > 1 ? 2 : 1);
+        literal_inputs * (function_.overload.lanes(function_.overload.widths[0]) > 1 ? 2 : 1);
     add_random(32 * run_length);
-    const bool in_runs = std::ranges::any_of(ports_, &Port::broadcast);
+    const bool in_runs = std::ranges::any_of(parameters_, &Parameter::broadcast);
     std::vector<std::size_t> chosen;
-    Accepted accepted;
+    Expectation expected;
     for (std::size_t tries = 0, next = special; tries < 1024 && chosen.size() < wanted; ++tries) {
       const bool ordinary = in_runs || special == 0 || chosen.size() % 2 == 1;
       if (ordinary && next == inputs_.size()) break;
       const std::size_t index = ordinary ? next++ : random_.below(special);
-      rule_.accept(inputs_[index], 0, accepted);
-      if (!accepted.open) chosen.push_back(index);
+      rule_.accept(inputs_[index], 0, expected);
+      if (!expected.unjudged || rule_.only_customary) chosen.push_back(index);
     }
     keep(chosen);
   }
@@ -282,35 +290,36 @@ class Generator {
     inputs_.complete = true;
   }
 
-  const Subject& subject_;
+  const TestedFunction& function_;
   const RowFacts& row_;
   const Rule& rule_;
   Random random_;
-  std::vector<Port> ports_;  ///< Of each column.
+  std::vector<Parameter> parameters_;  ///< Of each column.
   std::vector<Bits> directed_;
   std::vector<std::pair<Bits, std::size_t>> borders_;  ///< An input, and the column that was bisected.
+  bool adds_overflows_ = false;
   Bits input_;
   Inputs inputs_;
 };
 
 }  // namespace
 
-Inputs default_inputs(const Subject& subject, std::uint64_t seed) {
-  const Overload& overload = subject.overload;
+Inputs default_inputs(const TestedFunction& function, std::uint64_t seed) {
+  const Overload& overload = function.overload;
   // The few literal inputs stay the same under every seed, and so does the list of those that fail.
-  Generator generator(subject, Random(overload.literal ? 0 : seed, overload.name(overload.widths.front())));
+  Generator generator(function, Random(overload.literal ? 0 : seed, overload.name(overload.widths.front())));
   generator.add_default();
   return generator.take();
 }
 
-Inputs sampled_inputs(const Subject& subject, Random random, std::size_t count) {
-  Generator generator(subject, random);
+Inputs sampled_inputs(const TestedFunction& function, Random random, std::size_t count) {
+  Generator generator(function, random);
   generator.add_random(count);
   return generator.take();
 }
 
-Inputs numbered_inputs(const Subject& subject, std::uint64_t first, std::size_t count) {
-  Generator generator(subject, Random(0));
+Inputs numbered_inputs(const TestedFunction& function, std::uint64_t first, std::size_t count) {
+  Generator generator(function, Random(0));
   for (std::uint64_t number = first; number < first + count; ++number) generator.add_numbered(number);
   return generator.take();
 }

@@ -19,12 +19,12 @@ struct Inputs {
 };
 
 /// Those of the default depth. They depend on the seed and the overload's name alone.
-Inputs default_inputs(const Subject& subject, std::uint64_t seed);
+Inputs default_inputs(const TestedFunction& function, std::uint64_t seed);
 
 /// Up to `count` random ones.
-Inputs sampled_inputs(const Subject& subject, Random random, std::size_t count);
+Inputs sampled_inputs(const TestedFunction& function, Random random, std::size_t count);
 
 /// Those numbered from `first` on, where a number is the bits of all the arguments.
-Inputs numbered_inputs(const Subject& subject, std::uint64_t first, std::size_t count);
+Inputs numbered_inputs(const TestedFunction& function, std::uint64_t first, std::size_t count);
 
 }  // namespace cruller::rows

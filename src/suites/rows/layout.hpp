@@ -9,7 +9,7 @@
 namespace cruller::rows {
 
 /// One argument or result of every work-item. A work-item's elements lie side by side, also for width 3.
-struct Region {
+struct Slice {
   /// The index, in the whole buffer, of a work-item's first element.
   std::size_t first(std::size_t item) const {
     return at / size_of(type) + (item * strides + item / 17 % offsets) * stride + item % shifts * step;
@@ -28,7 +28,7 @@ struct Region {
 };
 
 /// The bytes of the two buffers that have been given out.
-struct Extent {
+struct BufferSizes {
   std::size_t in = 0;
   std::size_t out = 0;
 };
@@ -37,13 +37,13 @@ struct Layout {
   enum class Spacing { shifted, dense };
 
   /// Takes room after what `used` holds.
-  Layout(const Subject& subject, int width, std::size_t items, Spacing spacing, Extent& used);
+  Layout(const TestedFunction& function, int width, std::size_t items, Spacing spacing, BufferSizes& used);
 
-  const Subject* subject;
+  const TestedFunction* function;
   int width;
   std::size_t items;
-  std::vector<Region> arguments;
-  std::vector<Region> results;
+  std::vector<Slice> arguments;
+  std::vector<Slice> results;
   std::size_t scratch = 0;  ///< Where a pointer argument to global memory points.
 };
 

@@ -27,7 +27,7 @@ Scalar resolve(const Operand& operand, Scalar generic, bool vector) {
   }
 }
 
-Port port_of(const Overload& overload, const Operand& operand) {
+Parameter parameter_of(const Overload& overload, const Operand& operand) {
   const int width = overload.widths.front();
   const Scalar type = resolve(operand, overload.type, width > 1);
   if (!overload.row->whole_vector) return {type, 1, operand.lanes == 1};
@@ -106,21 +106,22 @@ void add_literal_overloads(std::vector<Overload>& overloads, const RowFacts& row
 
 }  // namespace
 
-std::vector<Port> Overload::arguments() const {
-  std::vector<Port> ports;
-  for (const Operand& operand : row->arguments) ports.push_back(port_of(*this, operand));
-  return ports;
+std::vector<Parameter> Overload::arguments() const {
+  std::vector<Parameter> parameters;
+  for (const Operand& operand : row->arguments) parameters.push_back(parameter_of(*this, operand));
+  return parameters;
 }
 
-std::vector<Port> Overload::results() const {
-  std::vector<Port> ports;
-  for (const Output& output : row->outputs) ports.push_back(port_of(*this, output.type));
-  return ports;
+std::vector<Parameter> Overload::results() const {
+  std::vector<Parameter> parameters;
+  for (const Output& output : row->outputs) parameters.push_back(parameter_of(*this, output.type));
+  return parameters;
 }
 
 int Overload::input_bits() const {
   int bits = 0;
-  for (const Port& port : arguments()) bits += bits_in(port.type) * static_cast<int>(port.span);
+  for (const Parameter& parameter : arguments())
+    bits += bits_in(parameter.type) * static_cast<int>(parameter.span);
   return bits;
 }
 
@@ -157,10 +158,11 @@ bool Overload::needs_newest_language() const {
 }
 
 std::string Overload::missing_from(const Device& device) const {
-  for (const std::vector<Port>& ports : {arguments(), results()}) {
-    for (const Port& port : ports) {
-      const std::string_view reason = device.lacks(port.type);
-      if (!reason.empty() && !(port.type == Scalar::f16 && row->access.as_half)) return std::string(reason);
+  for (const std::vector<Parameter>& parameters : {arguments(), results()}) {
+    for (const Parameter& parameter : parameters) {
+      const std::string_view reason = device.lacks(parameter.type);
+      if (!reason.empty() && !(parameter.type == Scalar::f16 && row->access.as_half))
+        return std::string(reason);
     }
   }
   const std::string feature = space == Space::generic ? "__opencl_c_generic_address_space" : row->extension;

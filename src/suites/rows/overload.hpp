@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "cruller/device.hpp"
-#include "cruller/rows.hpp"
+#include "suites/rows/row_facts.hpp"
 
 namespace cruller::rows {
 
 /// An argument or a result. The reference sees `span` of its elements at a time.
-struct Port {
+struct Parameter {
   Scalar type;
   std::size_t span = 1;
   bool broadcast = false;  ///< A scalar that serves every lane.
@@ -23,8 +23,8 @@ struct Overload {
   bool literal;  ///< The arguments are written into the kernel.
   std::span<const int> widths;
 
-  std::vector<Port> arguments() const;
-  std::vector<Port> results() const;
+  std::vector<Parameter> arguments() const;
+  std::vector<Parameter> results() const;
   /// The size of one input to the reference.
   int input_bits() const;
 

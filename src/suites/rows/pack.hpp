@@ -1,27 +1,27 @@
-// Cases that share a kernel, and how one such kernel is run.
+// Cases that share a kernel: how many fit, how the kernel is built, and its launch.
 #pragma once
 
-#include <functional>
-
-#include "opencl/context.hpp"
+#include "launch/launch.hpp"
+#include "suites/rows/checker.hpp"
 #include "suites/rows/source.hpp"
-#include "suites/rows/trial.hpp"
 
 namespace cruller::rows {
 
 struct Pack {
-  explicit Pack(std::span<const Trial* const> members);
+  explicit Pack(std::span<const CaseCalls* const> members);
 
-  std::vector<Part> parts() const;
-  std::size_t work_items() const;
+  std::vector<KernelSection> sections() const;
+  /// Runs the pack's kernel, and gives its output buffer.
+  Bytes run(const Context& context, cl_kernel kernel) const;
+  /// Judges each case.
+  std::vector<Findings> check(const Bytes& out, Checker& checker) const;
 
-  std::vector<const Trial*> trials;
+  std::vector<const CaseCalls*> cases;
   std::vector<Layout> layouts;
-  Extent extent;
-  std::vector<unsigned char> in;
+  Launch launch;  ///< Its arguments are the input and the output buffer.
 };
 
-/// In the unit of `Overload::cost`.
+/// In the unit of `Overload::cost`. No driver's packs are larger.
 constexpr float largest_pack_cost = 1500;
 
 /// What can go into one kernel on a device.
@@ -29,28 +29,28 @@ class PackLimit {
  public:
   explicit PackLimit(const Device& device);
 
-  /// Counts a trial in, unless the pack is full. The first always fits.
-  bool admit(const Trial& trial);
+  /// Throws a Skip if a case does not fit the device even alone.
+  void require_room(const CaseCalls& calls) const;
+  /// Counts a case in, unless the pack is full. The first always fits.
+  bool admit(const CaseCalls& calls);
 
  private:
+  const Device* device_;
   float cost_left_;
-  Extent extent_;
+  BufferSizes sizes_;
   std::size_t local_bytes_ = 0;
-  std::size_t most_bytes_;
-  std::size_t most_constant_bytes_;
-  std::size_t most_local_bytes_;
 };
 
-std::string options_for(const Overload& overload, const Device& device);
+enum class Language { any, newest };
 
-/// The size of the work-groups in which a kernel for some layouts runs. `kernel` may be null.
-std::size_t group_size(const Context& context, cl_kernel kernel, std::span<const Layout> layouts);
+/// The option for the language that a case is built in, if it needs one. The user's own wins over it.
+std::string language_option(const Context& context, Language needed);
 
-/// Launches the kernel of a pack and waits for it. Given `on_hang`, it first times the kernel on harmless
-/// inputs, and calls that with a message if the real ones take out of all proportion.
-std::vector<unsigned char> outputs_of(const Context& context, cl_kernel kernel, const Pack& pack,
-                                      const std::function<void(const std::string&)>& on_hang = {});
-/// Judges each trial of a pack.
-std::vector<Findings> check_outputs(const Pack& pack, std::vector<unsigned char> out, Checker& checker);
+/// Builds one program, with a kernel for each list of sections.
+std::vector<Kernel> build_kernels(const Context& context, const SourceWriter& writer,
+                                  std::span<const std::vector<KernelSection>> kernels);
+
+/// The range of a kernel's work-items, with no arguments yet.
+Launch launch_range(std::span<const KernelSection> sections);
 
 }  // namespace cruller::rows

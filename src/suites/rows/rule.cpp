@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/text.hpp"
+
 namespace cruller::rows {
 namespace {
 
@@ -10,6 +11,13 @@ namespace {
 constexpr std::size_t max_elements = 16 * max_arguments;
 /// Each denormal argument triples the results that a flushing device may give; past this none is judged.
 constexpr std::size_t max_flushed = 3;
+
+/// The coarse bound is the larger of these two errors. The roughest hardware functions keep 8 bits or more,
+/// and a wrong formula keeps none.
+constexpr double coarse_relative_error = 0x1p-4;
+constexpr double coarse_absolute_error = 0x1p-7;
+/// Keeps the ends of the moderate results off the powers of two, where the two references might disagree.
+constexpr double moderate_slack = 1 + 0x1p-20;
 
 template <class T>
 using Arguments = std::array<T, max_elements>;
@@ -30,17 +38,16 @@ Answer<Integer> ask_integer(const Rule& rule, const Call& call, Rule::Input inpu
   return rule.output->reference.integer(call, arguments.data());
 }
 
-/// False if an argument is not finite where the device need not cope with that.
+/// False if an argument is not finite where the device need not cope with that, or the row leaves it out.
 bool read_reals(const Rule& rule, Rule::Input input, Arguments<Real>& arguments) {
   bool valid = true;
   for (std::size_t i = 0; i < input.size(); ++i) {
     arguments[i] = value_of(rule.elements[i].type, input[i]);
     if (rule.elements[i].finite_only && !std::isfinite(arguments[i])) valid = false;
+    if (rule.elements[i].without_nan && std::isnan(arguments[i])) valid = false;
   }
   return valid;
 }
-
-std::uint64_t quiet_bit(Scalar type) { return std::uint64_t{1} << (format_of(type).fraction_bits - 1); }
 
 bool is_signalling(Scalar type, std::uint64_t bits, Real value) {
   return std::isnan(value) && (bits & quiet_bit(type)) == 0;
@@ -49,25 +56,25 @@ bool is_signalling(Scalar type, std::uint64_t bits, Real value) {
 /// Adds the results that are right for one set of argument values.
 class Acceptor {
  public:
-  Acceptor(const Rule& rule, const Call& call, Accepted& accepted)
-      : rule_(rule), call_(call), accepted_(accepted) {}
+  Acceptor(const Rule& rule, const Call& call, Expectation& expected)
+      : rule_(rule), call_(call), expected_(expected) {}
 
   void add_bits(Integer value) {
     const std::uint64_t bits = static_cast<std::uint64_t>(value) & all_ones(rule_.type);
-    if (first_) accepted_.exact = value_of(rule_.type, bits);
+    if (first_) expected_.exact = value_of(rule_.type, bits);
     if (is_float(rule_.type)) {
-      if (first_) accepted_.unit = ulp_at(rule_.format, accepted_.exact);
+      if (first_) expected_.unit = ulp_at(rule_.format, expected_.exact);
       const Real real = value_of(rule_.type, bits);
-      accepted_.open |= rule_.finite_only && !std::isfinite(real);
+      expected_.unjudged |= rule_.finite_only && !std::isfinite(real);
       if (std::isnan(real)) {
         // Bits that are only moved stay the same, but signalling NaNs are optional.
-        add_only(bits);
-        add_only(bits | quiet_bit(rule_.type));
+        expected_.accepted.add(bits);
+        expected_.accepted.add(bits | quiet_bit(rule_.type));
       } else {
         add_floats(real, real);
       }
     } else {
-      add_only(bits);
+      expected_.accepted.add(bits);
     }
     first_ = false;
   }
@@ -77,12 +84,14 @@ class Acceptor {
     // Unsafe math drops the edge results that a reference spells out, such as `normalize` and `ilogb` of
     // zero.
     const bool is_edge = answer.scale == 0 || (!is_float(rule_.type) && answer.other != answer.value);
-    accepted_.open |= !answer.defined || (rule_.unsafe && is_edge);
-    if (accepted_.open) return;
+    expected_.unjudged |= !answer.defined || (rule_.unsafe && is_edge);
+    if (expected_.unjudged) return;
     add_real(arguments, answer.value, answer.scale);
     if (rule_.output->reference.partial &&
         (answer.other != answer.value || std::signbit(answer.other) != std::signbit(answer.value))) {
       add_real(arguments, answer.other, answer.scale);
+      if (rule_.has_custom && std::signbit(answer.other) != std::signbit(answer.value))
+        expected_.customary = bits_of(rule_.type, answer.value);
     }
   }
 
@@ -97,10 +106,6 @@ class Acceptor {
   }
 
  private:
-  void add_only(std::uint64_t bits) {
-    accepted_.spans.push_back({order_key(rule_.type, bits), order_key(rule_.type, bits)});
-  }
-
   void add_real(const Real* arguments, Real value, Real scale) {
     if (is_float(rule_.type)) {
       add_float(arguments, value, scale);
@@ -113,7 +118,7 @@ class Acceptor {
   void add_integer(Real value) {
     const Real rounded = std::isnan(value) ? 0 : round_to_integer(value, rule_.rounding);
     const Real clamped = std::clamp<Real>(rounded, lowest(rule_.type), highest(rule_.type));
-    accepted_.open |= !rule_.output->saturates && (std::isnan(value) || clamped != rounded);
+    expected_.unjudged |= !rule_.output->saturates && (std::isnan(value) || clamped != rounded);
     add_bits(bits_of(rule_.type, clamped));
   }
 
@@ -127,47 +132,48 @@ class Acceptor {
   }
 
   Real tolerance_at(const Real* arguments, Real value, Real unit, Real scale) {
-    if (rule_.bound == Bounds::any_value) return infinity<Real>;
-    if (rule_.relaxed != nullptr) {
-      const Allowance allowance = rule_.relaxed(arguments, value, rule_.bound);
-      accepted_.open |= !allowance.defined;
-      return std::max<Real>(allowance.ulps * unit, allowance.absolute);
+    const bool exact =
+        rule_.bound == 0 || scale == 0 || !std::isfinite(value) || is_prescribed(arguments, value);
+    const Real usual = exact ? 0 : rule_.bound * unit * (rule_.output->absolute ? 1 : scale);
+    if (!rule_.has_allowance()) {
+      const bool widened = scale > 1 && bound_for(rule_.output->own_bounds, rule_.type, call_.embedded) != 0;
+      expected_.own_bound |= !exact && (rule_.own_bound || widened);
+      return usual;
     }
-    if (rule_.bound == 0 || scale == 0 || !std::isfinite(value) || is_prescribed(arguments, value)) return 0;
-    return rule_.is_bounded() ? rule_.bound * unit * (rule_.output->absolute ? 1 : scale) : infinity<Real>;
+    const Allowance allowance = rule_.allowance(arguments, value);
+    expected_.unjudged |= !allowance.defined;
+    expected_.own_bound |= allowance.own;
+    return std::max<Real>({allowance.ulps * unit, allowance.absolute, rule_.coarse ? usual : 0});
   }
 
   void add_float(const Real* arguments, Real value, Real scale) {
-    const Format& format = rule_.format;
+    const FloatFormat& format = rule_.format;
     const Real unit = rule_.output->absolute && scale != 0 ? scale : ulp_at(format, value);
     const Real tolerance = tolerance_at(arguments, value, unit, scale);
-    const Real reach = std::isinf(tolerance) ? 0 : tolerance;
-    accepted_.open |= rule_.finite_only && !(std::fabs(value) + reach <= format.max());
+
+    expected_.unjudged |= rule_.finite_only && !(std::fabs(value) + tolerance <= format.max());
     if (first_) {
-      accepted_.exact = rule_.bound == 0 && tolerance == 0 ? round_to(format, value, rule_.rounding) : value;
-      accepted_.unit = unit;
-      accepted_.tolerance = tolerance / unit;
+      expected_.exact = rule_.is_exact() && tolerance == 0 ? round_to(format, value, rule_.rounding) : value;
+      expected_.unit = unit;
+      expected_.tolerance = tolerance / unit;
     }
     if (tolerance == 0) {
       const Real rounded = round_to(format, value, rule_.rounding);
       add_floats(rounded, rounded);
-    } else if (std::isinf(tolerance)) {
-      accepted_.nan |= rule_.bound == Bounds::any_value;
-      add_floats(-infinity<Real>, infinity<Real>);
     } else {
       add_floats(-furthest(-value, tolerance), furthest(value, tolerance));
     }
     const bool may_flush =
-        tolerance == 0 ? is_subnormal(format, value) : std::fabs(value) - reach < format.min_normal;
+        tolerance == 0 ? is_subnormal(format, value) : std::fabs(value) - tolerance < format.min_normal;
     if (rule_.flushes && may_flush) {
       add_floats(-0.0L, 0.0L);
-      accepted_.measured &= !is_subnormal(format, value) && value != 0;
+      expected_.measured &= !is_subnormal(format, value) && value != 0;
     }
   }
 
   /// The highest result that is at most `tolerance` above `value`.
   Real furthest(Real value, Real tolerance) const {
-    const Format& format = rule_.format;
+    const FloatFormat& format = rule_.format;
     const Real limit = value + tolerance;
     if (limit >= 2.0L * format.top_binade) return infinity<Real>;
     // A device that rounds toward zero never overflows.
@@ -178,75 +184,58 @@ class Acceptor {
   }
 
   void add_floats(Real low, Real high) {
-    if (std::isnan(low)) {
-      accepted_.nan = true;
-      return;
-    }
+    if (std::isnan(low)) return add_nan();
     if (rule_.signless_zeros && low == 0) low = -0.0L;
     if (rule_.signless_zeros && high == 0) high = 0.0L;
+    expected_.accepted.add(bits_of(rule_.type, low), bits_of(rule_.type, high));
+  }
+
+  void add_nan() {
     const Scalar type = rule_.type;
-    accepted_.spans.push_back({order_key(type, bits_of(type, low)), order_key(type, bits_of(type, high))});
+    expected_.accepted.any_nan = !rule_.output->quiet_nan;
+    if (!rule_.output->quiet_nan) return;
+    const std::uint64_t least = quiet_nan_bits(type);
+    expected_.accepted.add(least, all_ones(type) >> 1).add(all_ones(type), least | top_bit(type));
   }
 
   const Rule& rule_;
   const Call& call_;
-  Accepted& accepted_;
+  Expectation& expected_;
   bool first_ = true;
 };
 
 }  // namespace
 
-Licence::Licence(const Device& device, std::string_view build_options) : embedded(device.embedded) {
-  const std::vector<std::string> words = split(build_options);
-  const auto given = [&](std::string_view option) { return std::ranges::find(words, option) != words.end(); };
-  unsafe = given("-cl-fast-relaxed-math") || given("-cl-unsafe-math-optimizations");
-  unsafe_is_bounded = !device.newest_language().empty();
-  finite_only = unsafe || given("-cl-finite-math-only");
-  signless_zeros = unsafe || given("-cl-no-signed-zeros");
-  exact_divide_and_root = !unsafe && given("-cl-fp32-correctly-rounded-divide-sqrt");
-  single_constants = given("-cl-single-precision-constant");
-  for (const Scalar type : float_types) {
-    // A type that the device lacks is met only as storage, to which these bits do not apply.
-    cl_device_fp_config config = device.lacks(type).empty() ? device.fp_config(type) : ~cl_ulong{0};
-    // A device gains nothing by leaving out what it must have.
-    if (type == Scalar::f64) config |= CL_FP_DENORM;
-    if (type == Scalar::f64 || (type == Scalar::f32 && !embedded))
-      config |= CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
-    by_size[size_of(type) / 4] = {
-        .flushes =
-            (config & CL_FP_DENORM) == 0 || unsafe || (type != Scalar::f16 && given("-cl-denorms-are-zero")),
-        .lacks_infinities = (config & CL_FP_INF_NAN) == 0,
-        .rounding = (config & CL_FP_ROUND_TO_NEAREST) != 0 ? Rounding::nearest_even : Rounding::toward_zero};
-  }
-}
-
-Rule::Rule(const Overload& overload, std::size_t output_index, const Licence& licence)
+Rule::Rule(const Overload& overload, std::size_t output_index, const FloatRules& float_rules)
     : output(&overload.row->outputs[output_index]),
       type(overload.results()[output_index].type),
       format(format_of(type)),
-      bound(bound_for(output->bounds, type, licence.embedded)),
+      bound(bound_for(output->bounds, type, float_rules.embedded)),
+      own_bound(bound == Bounds::unspecified),
+      has_custom(!overload.row->custom.empty() && !float_rules.unsafe),
+      only_customary(float_rules.version < overload.row->required_from),
       edges(output->edges),
-      signless_zeros(licence.signless_zeros),
-      unsafe(licence.unsafe) {
+      signless_zeros(float_rules.signless_zeros),
+      unsafe(float_rules.unsafe) {
   const RowFacts& row = *overload.row;
   const auto stored_half = [&](Scalar each) { return each == Scalar::f16 && row.access.as_half; };
   const auto may_flush = [&](Scalar each) {
     if (output->reference.real == nullptr || !is_float(each)) return false;
-    return stored_half(each) ? licence.embedded : row.always_flushes || licence.of(each).flushes;
+    return stored_half(each) ? float_rules.embedded : row.always_flushes || float_rules.of(each).flushes;
   };
   const auto drops_infinities = [&](Scalar each) {
-    // The embedded profile keeps them in conversions and math functions.
-    const bool kept = each == Scalar::f32 && (row.group == "convert" || row.group == "math");
-    return is_float(each) && (licence.finite_only || (licence.of(each).lacks_infinities && !kept));
+    const bool kept = each == Scalar::f32 && row.keeps_infinities;
+    return is_float(each) && (float_rules.finite_only || (float_rules.of(each).lacks_infinities && !kept));
   };
-  for (const Port& port : overload.arguments())
-    elements.insert(elements.end(), port.span,
-                    {port.type, may_flush(port.type), drops_infinities(port.type)});
+  for (const Parameter& parameter : overload.arguments())
+    elements.insert(
+        elements.end(), parameter.span,
+        {parameter.type, may_flush(parameter.type), drops_infinities(parameter.type), row.without_nan});
   finite_only = drops_infinities(type);
   flushes = may_flush(type);
   const Rounding usual = !is_float(type)     ? Rounding::toward_zero
-                         : stored_half(type) ? licence.of(Scalar::f32).rounding
-                                             : licence.of(type).rounding;
+                         : stored_half(type) ? float_rules.of(Scalar::f32).rounding
+                                             : float_rules.of(type).rounding;
   rounding = output->rounding.value_or(usual);
 
   const int width = overload.widths.front();
@@ -259,27 +248,46 @@ Rule::Rule(const Overload& overload, std::size_t output_index, const Licence& li
           .width = width,
           .lane = 0,
           .flushes = may_flush(overload.type),
-          .embedded = licence.embedded,
-          .rounding = licence.of(overload.type).rounding};
-  if (is_bounded()) bound += width * bound_for(output->bounds_per_lane, type, licence.embedded);
-  if (row.divides_or_roots && type == Scalar::f32 && licence.exact_divide_and_root) bound = 0;
-  if (licence.unsafe) {
+          .embedded = float_rules.embedded,
+          .rounding = float_rules.of(overload.type).rounding};
+  bound = own_bound ? bound_for(output->own_bounds, type, float_rules.embedded)
+                    : bound + width * bound_for(output->bounds_per_lane, type, float_rules.embedded);
+  coarse = own_bound && bound == 0;
+  if (row.divides_or_roots && type == Scalar::f32 && float_rules.exact_divide_and_root) bound = 0;
+  // The specification bounds only single precision under unsafe math.
+  const bool has_table = type == Scalar::f32 && float_rules.unsafe_is_bounded;
+  if (unsafe && !has_table && (bound > 0 || row.divides_or_roots || output->relaxed != nullptr))
+    own_bound = coarse = true;
+  if (unsafe || coarse) {
     edges = {};
-    // The specification bounds only single precision under these options.
-    if (type == Scalar::f32 && licence.unsafe_is_bounded) {
-      relaxed = output->relaxed;
-    } else if (bound > 0 || row.divides_or_roots) {
-      bound = Bounds::any_value;
-    }
+    relaxed = output->relaxed;
   }
+}
+
+Allowance Rule::allowance(const Real* arguments, Real value) const {
+  if (!coarse) return relaxed(arguments, value, bound);
+  const auto is_moderate = [limit = moderate_limit(type)](Real x, double slack) {
+    return std::fabs(x) <= limit * slack && std::fabs(x) * limit * slack >= 1;
+  };
+  const auto is_moderate_argument = [&](Real x) { return is_moderate(x, 1); };
+  if (!is_moderate(value, moderate_slack) ||
+      !std::all_of(arguments, arguments + elements.size(), is_moderate_argument))
+    return {.defined = false};
+  const Allowance table = relaxed == nullptr ? Allowance{} : relaxed(arguments, value, Bounds::unspecified);
+  const double relative = coarse_relative_error * static_cast<double>(std::fabs(value));
+  return {.absolute = std::max({relative, coarse_absolute_error, table.absolute}),
+          .defined = table.defined,
+          .own = true};
 }
 
 bool Rule::defines(Input input) const {
   if (output->reference.real == nullptr)
     return !output->reference.partial || ask_integer(*this, call, input).defined;
-  if (!output->reference.partial && std::ranges::none_of(elements, &Element::finite_only)) return true;
+  const auto is_limited = [](const Element& element) { return element.finite_only || element.without_nan; };
+  if (!output->reference.partial && std::ranges::none_of(elements, is_limited)) return true;
   Arguments<Real> arguments;
-  return read_reals(*this, input, arguments) && output->reference.real(call, arguments.data()).defined;
+  return read_reals(*this, input, arguments) &&
+         (!output->reference.partial || output->reference.real(call, arguments.data()).defined);
 }
 
 Real Rule::exact(Input input) const {
@@ -288,22 +296,28 @@ Real Rule::exact(Input input) const {
   return output->reference.real(call, arguments.data()).value;
 }
 
-void Rule::accept(Input input, std::size_t lane, Accepted& accepted) const {
-  accepted.spans.clear();
-  accepted = {.spans = std::move(accepted.spans)};
+void Rule::accept(Input input, std::size_t lane, Expectation& expected) const {
+  expected.accepted.spans.clear();
+  expected = {.accepted = {.type = type, .spans = std::move(expected.accepted.spans)}};
   Call lane_call = call;
   lane_call.lane = static_cast<int>(lane);
-  Acceptor acceptor(*this, lane_call, accepted);
+  Acceptor acceptor(*this, lane_call, expected);
   if (output->reference.real == nullptr) {
     const Answer<Integer> answer = ask_integer(*this, lane_call, input);
-    accepted.open = !answer.defined;
+    expected.unjudged = !answer.defined;
     acceptor.add_bits(answer.value);
     if (answer.other != answer.value) acceptor.add_bits(answer.other);
+    if (has_custom && !answer.defined)
+      expected.customary = static_cast<std::uint64_t>(answer.value) & all_ones(type);
     return;
   }
   Arguments<Real> arguments;
-  accepted.open = !read_reals(*this, input, arguments);
+  expected.unjudged = !read_reals(*this, input, arguments);
   acceptor.add_answer(arguments.data());
+  if (only_customary && !expected.unjudged) {
+    expected.customary = bits_of(type, expected.exact);
+    expected.unjudged = true;
+  }
 
   Arguments<std::size_t> flushed;
   std::size_t count = 0;
@@ -311,47 +325,50 @@ void Rule::accept(Input input, std::size_t lane, Accepted& accepted) const {
     const Element& element = elements[i];
     if (!is_float(element.type)) continue;
     // Signalling NaNs are optional, and C99 does not say what they do to a function that ignores a NaN.
-    accepted.open |= is_signalling(element.type, input[i], arguments[i]) && is_float(type) &&
-                     input.size() > 1 && !accepted.nan;
+    expected.unjudged |= is_signalling(element.type, input[i], arguments[i]) && is_float(type) &&
+                         input.size() > 1 && !expected.accepted.any_nan;
     const bool denormal = element.flushes && is_subnormal(format_of(element.type), arguments[i]);
     if (denormal || (signless_zeros && arguments[i] == 0)) flushed[count++] = i;
   }
   if (count == 0) return;
-  accepted.measured = false;
-  accepted.open |= count > max_flushed;
-  if (!accepted.open) acceptor.add_flushed(arguments.data(), std::span(flushed).first(count));
+  expected.measured = false;
+  expected.unjudged |= count > max_flushed;
+  if (!expected.unjudged) acceptor.add_flushed(arguments.data(), std::span(flushed).first(count));
+  expected.customary.reset();
 }
 
-Verdict Rule::judge(const Accepted& accepted, std::uint64_t got) const {
-  if (accepted.open) return {.open = true};
-  const std::uint64_t key = order_key(type, got);
-  const bool inside =
-      std::ranges::any_of(accepted.spans, [&](Span span) { return span.low <= key && key <= span.high; });
-  if (inside && (accepted.tolerance == 0 || !accepted.measured)) return {};
+Judgement Rule::judge(const Expectation& expected, std::uint64_t got) const {
+  // Of a NaN only the sign can be customary.
+  const bool unusual = expected.customary && !(same_value(type, got, *expected.customary) &&
+                                               ((got ^ *expected.customary) & top_bit(type)) == 0);
+  if (expected.unjudged) return {.unjudged = true, .unusual = unusual};
+  const bool inside = expected.accepted.contains(got);
+  if (inside && (expected.tolerance == 0 || !expected.measured)) return {.unusual = unusual};
 
   const Real value = value_of(type, got);
-  if (std::isnan(value) && accepted.nan) return {};
+  if (inside && std::isnan(value)) return {};
   const Real distance =
-      is_float(type) ? distance_between(format, value, accepted.exact) : std::fabs(value - accepted.exact);
-  const Real error = distance / accepted.unit;
+      is_float(type) ? distance_between(format, value, expected.exact) : std::fabs(value - expected.exact);
+  const Real error = distance / expected.unit;
   // Such a result is right by another span than the usual one.
-  if (inside && error > std::max(accepted.tolerance, 0.5L)) return {};
+  if (inside && error > std::max(expected.tolerance, 0.5L)) return {};
   return {.wrong = !inside, .error = static_cast<double>(error)};
 }
 
-Subject::Subject(const Overload& overload, const Licence& licence)
+TestedFunction::TestedFunction(const Overload& overload, const FloatRules& float_rules)
     : overload(overload), arguments(overload.arguments()), results(overload.results()) {
-  for (std::size_t index = 0; index < results.size(); ++index) rules.emplace_back(overload, index, licence);
+  for (std::size_t index = 0; index < results.size(); ++index)
+    rules.emplace_back(overload, index, float_rules);
 }
 
-std::string Subject::describe(Rule::Input input, int width) const {
+std::string TestedFunction::describe(Rule::Input input, int width) const {
   std::vector<std::string> spelled;
-  for (const Port& port : arguments) {
+  for (const Parameter& parameter : arguments) {
     std::vector<std::string> lanes;
-    for (const std::uint64_t bits : input.first(port.span))
-      lanes.push_back(cruller::describe(port.type, bits));
-    spelled.push_back(port.span == 1 ? lanes.front() : "{" + join(lanes, ", ") + "}");
-    input = input.subspan(port.span);
+    for (const std::uint64_t bits : input.first(parameter.span))
+      lanes.push_back(cruller::describe(parameter.type, bits));
+    spelled.push_back(parameter.span == 1 ? lanes.front() : "{" + join(lanes, ", ") + "}");
+    input = input.subspan(parameter.span);
   }
   return cruller::format("{}({})", split(overload.name(width), "/").at(1), join(spelled, ", "));
 }

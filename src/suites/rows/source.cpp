@@ -10,24 +10,25 @@
 namespace cruller::rows {
 namespace {
 
-using Words = SourceWriter::Words;
+using Words = TemplateWords;
 using Lines = std::vector<std::string>;
 
 constexpr std::array<const char*, max_arguments> argument_names{"a", "b", "c", "d"};
 
-const Region& accessed_region(const Layout& layout) {
-  const bool loads = layout.subject->overload.row->access.kind == Access::Kind::load;
+const Slice& accessed_slice(const Layout& layout) {
+  const bool loads = layout.function->overload.row->access.kind == Access::Kind::load;
   return loads ? layout.arguments.front() : layout.results.front();
 }
 
 /// Writes one case: its declarations at kernel scope, and its statements.
 class CaseWriter {
  public:
-  CaseWriter(const SourceWriter& writer, const Part& part, std::size_t number, Lines& declarations)
+  CaseWriter(const SourceWriter& writer, const KernelSection& section, std::size_t number,
+             Lines& declarations)
       : writer_(writer),
-        part_(part),
-        layout_(*part.layout),
-        overload_(layout_.subject->overload),
+        section_(section),
+        layout_(*section.layout),
+        overload_(layout_.function->overload),
         number_(std::to_string(number)),
         declarations_(declarations) {}
 
@@ -48,10 +49,10 @@ class CaseWriter {
     Words words{{"function", overload_.spelling(layout_.width)}, {"case", overload_.name(layout_.width)}};
     Lines arguments;
     for (std::size_t n = 0; n < layout_.arguments.size() && access != Access::Kind::load; ++n) {
-      const Region& region = layout_.arguments[n];
-      const std::size_t lanes = layout_.subject->arguments[n].broadcast ? 1 : region.count;
-      if (!overload_.literal) transfer("read", region, lanes, argument_names[n], index);
-      arguments.push_back(overload_.literal ? literal(region, lanes, item) : argument_names[n]);
+      const Slice& slice = layout_.arguments[n];
+      const std::size_t lanes = layout_.function->arguments[n].broadcast ? 1 : slice.count;
+      if (!overload_.literal) transfer("read", slice, lanes, argument_names[n], index);
+      arguments.push_back(overload_.literal ? literal(slice, lanes, item) : argument_names[n]);
       words.emplace_back(argument_names[n], arguments.back());
     }
     words.emplace_back("arguments", join(arguments, ", "));
@@ -67,8 +68,8 @@ class CaseWriter {
   }
 
   void compute(Words words, const std::string& index) {
-    const Region& result = layout_.results.front();
-    const Region& stored = layout_.results.back();
+    const Slice& result = layout_.results.front();
+    const Slice& stored = layout_.results.back();
     const bool stores = layout_.results.size() > 1;
     const Words slot{{"T", type_name(stored.type, stored.count)}};
     if (stores) {
@@ -86,14 +87,14 @@ class CaseWriter {
     transfer("write", result, result.count, "r", index);
   }
 
-  void transfer(const std::string& direction, const Region& region, std::size_t lanes, const char* value,
+  void transfer(const std::string& direction, const Slice& slice, std::size_t lanes, const char* value,
                 const std::string& index) {
-    add(lanes == 3 ? direction + "3" : direction, {{"T", type_name(region.type, lanes)},
-                                                   {"S", type_name(region.type, 1)},
+    add(lanes == 3 ? direction + "3" : direction, {{"T", type_name(slice.type, lanes)},
+                                                   {"S", type_name(slice.type, 1)},
                                                    {"value", value},
-                                                   {"at", std::to_string(region.at)},
+                                                   {"at", std::to_string(slice.at)},
                                                    {"index", index},
-                                                   {"spacing", std::to_string(region.count / lanes)}});
+                                                   {"spacing", std::to_string(slice.count / lanes)}});
   }
 
   bool is_copied() const { return overload_.space == Space::local || overload_.space == Space::private_; }
@@ -115,21 +116,21 @@ class CaseWriter {
   /// Declares the `base` and the `offset` of a load or a store.
   Words open_cell() {
     const Access& access = overload_.row->access;
-    const Region& region = accessed_region(layout_);
+    const Slice& slice = accessed_slice(layout_);
     const bool loads = access.kind == Access::Kind::load;
-    Words words{{"S", (loads ? "const " : "") + type_name(region.type, 1)},
-                {"storage", type_name(access.as_half ? Scalar::u16 : region.type, 1)},
-                {"alignment", std::to_string(size_of(region.type) * (access.aligned ? region.stride : 1))},
+    Words words{{"S", (loads ? "const " : "") + type_name(slice.type, 1)},
+                {"storage", type_name(access.as_half ? Scalar::u16 : slice.type, 1)},
+                {"alignment", std::to_string(size_of(slice.type) * (access.aligned ? slice.stride : 1))},
                 {"qualifier", qualifier()},
                 {"space", overload_.space == Space::constant ? "constant" : "global"},
                 {"buffer", loads ? "in" : "out"},
                 {"number", number_},
-                {"at", std::to_string(region.at)},
-                {"stride", std::to_string(region.stride)},
-                {"strides", std::to_string(region.strides)},
-                {"offsets", std::to_string(region.offsets)},
-                {"shifts", std::to_string(region.shifts)},
-                {"step", std::to_string(region.step)}};
+                {"at", std::to_string(slice.at)},
+                {"stride", std::to_string(slice.stride)},
+                {"strides", std::to_string(slice.strides)},
+                {"offsets", std::to_string(slice.offsets)},
+                {"shifts", std::to_string(slice.shifts)},
+                {"step", std::to_string(slice.step)}};
     if (is_copied()) {
       declarations_.push_back(writer_.fill("declare_cell", words));
       point_at("cell" + number_);
@@ -139,14 +140,14 @@ class CaseWriter {
     return words;
   }
 
-  std::string literal(const Region& region, std::size_t lanes, std::size_t item) const {
+  std::string literal(const Slice& slice, std::size_t lanes, std::size_t item) const {
     Lines elements;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       elements.push_back(
-          scalar_literal(region.type, load_bits(region.type, part_.in, region.first(item) + lane)));
+          scalar_literal(slice.type, load_bits(slice.type, section_.in, slice.first(item) + lane)));
     }
     if (lanes == 1) return elements.front();
-    return writer_.fill("literal", {{"T", type_name(region.type, lanes)}, {"digits", join(elements, ", ")}});
+    return writer_.fill("literal", {{"T", type_name(slice.type, lanes)}, {"digits", join(elements, ", ")}});
   }
 
   std::string scalar_literal(Scalar type, std::uint64_t bits) const {
@@ -167,11 +168,12 @@ class CaseWriter {
     if (std::isnan(value) || is_subnormal(format_of(type), value))
       return spell("literal_bits", format("{:#x}U{}", bits, size));
     if (std::isinf(value)) return spell("literal", (value < 0 ? "-" : "") + writer_.fill("infinity", {}));
-    return spell("literal", format("{:a}{}", static_cast<double>(value), type == Scalar::f64 ? "" : "f"));
+    return spell("literal", format("{}0x{:a}{}", std::signbit(value) ? "-" : "",
+                                   std::fabs(static_cast<double>(value)), type == Scalar::f64 ? "" : "f"));
   }
 
   const SourceWriter& writer_;
-  const Part& part_;
+  const KernelSection& section_;
   const Layout& layout_;
   const Overload& overload_;
   std::string number_;
@@ -196,51 +198,40 @@ SourceWriter::SourceWriter(const KernelPath& path) : path_(path) {
 std::string SourceWriter::fill(std::string_view piece, const Words& words) const {
   const auto found = pieces_.find(piece);
   if (found == pieces_.end()) throw Failure(format("builtins/templates.cl has no piece \"{}\"", piece));
-  std::string_view rest = found->second;
-  std::string text;
-  for (std::size_t mark = rest.find('$'); mark != std::string_view::npos; mark = rest.find('$')) {
-    text += rest.substr(0, mark);
-    rest.remove_prefix(mark + 1);
-    const std::string_view word(
-        rest.begin(), std::ranges::find_if(rest, [](unsigned char c) { return std::isalpha(c) == 0; }));
-    const auto value = std::ranges::find(words, word, &Words::value_type::first);
-    if (value == words.end()) throw Failure(format("builtins/templates.cl: \"{}\" has no ${}", piece, word));
-    text += value->second;
-    rest.remove_prefix(word.size());
-  }
-  return text.append(rest);
+  return fill_template(found->second, words, "builtins/templates.cl");
 }
 
-std::string SourceWriter::kernel(std::size_t index, std::vector<Part> parts) const {
-  std::ranges::stable_sort(parts, std::greater(), &Part::work_items);
+std::string SourceWriter::kernel(std::size_t index, std::vector<KernelSection> sections) const {
+  std::ranges::stable_sort(sections, std::greater(), &KernelSection::work_items);
   Lines body;  // Declarations first, since local memory must be declared at kernel scope.
   std::map<std::size_t, Lines, std::greater<>> by_items;
-  for (std::size_t number = 0; number < parts.size(); ++number) {
-    by_items[parts[number].work_items()].push_back(CaseWriter(*this, parts[number], number, body).text());
+  for (std::size_t number = 0; number < sections.size(); ++number) {
+    by_items[sections[number].work_items()].push_back(
+        CaseWriter(*this, sections[number], number, body).text());
   }
   for (const auto& [items, cases] : by_items) {
     const std::string text = join(cases, "\n");
-    const bool all = items == parts.front().work_items();
+    const bool all = items == sections.front().work_items();
     body.push_back(all ? text : fill("guard", {{"items", std::to_string(items)}, {"body", text}}));
   }
-  const bool constant = parts.front().layout->subject->overload.space == Space::constant;
+  const bool constant = sections.front().layout->function->overload.space == Space::constant;
   return fill("kernel", {{"name", kernel_name(index)},
                          {"space", constant ? "constant" : "global"},
                          {"body", join(body, "\n")}});
 }
 
-std::string SourceWriter::program(std::span<const std::vector<Part>> kernels) const {
+std::string SourceWriter::program(std::span<const std::vector<KernelSection>> kernels) const {
   std::set<std::string> extensions;
   std::set<std::string> files;
-  for (const std::vector<Part>& parts : kernels) {
-    for (const Part& part : parts) {
-      const Subject& subject = *part.layout->subject;
-      const RowFacts& row = *subject.overload.row;
+  for (const std::vector<KernelSection>& sections : kernels) {
+    for (const KernelSection& section : sections) {
+      const TestedFunction& function = *section.layout->function;
+      const RowFacts& row = *function.overload.row;
       if (!row.file.empty()) files.insert(row.file);
-      for (const std::vector<Port>* ports : {&subject.arguments, &subject.results}) {
-        for (const Port& port : *ports) {
-          if (port.type == Scalar::f64) extensions.insert("cl_khr_fp64");
-          if (port.type == Scalar::f16 && !row.access.as_half) extensions.insert("cl_khr_fp16");
+      for (const std::vector<Parameter>* parameters : {&function.arguments, &function.results}) {
+        for (const Parameter& parameter : *parameters) {
+          if (parameter.type == Scalar::f64) extensions.insert("cl_khr_fp64");
+          if (parameter.type == Scalar::f16 && !row.access.as_half) extensions.insert("cl_khr_fp16");
         }
       }
     }
@@ -253,11 +244,11 @@ std::string SourceWriter::program(std::span<const std::vector<Part>> kernels) co
 }
 
 std::size_t local_bytes(const Layout& layout) {
-  const Overload& overload = layout.subject->overload;
+  const Overload& overload = layout.function->overload;
   if (overload.space != Space::local) return 0;
-  const Region& region =
-      overload.row->access.kind == Access::Kind::none ? layout.results.back() : accessed_region(layout);
-  return local_group * region.strides * std::bit_ceil(region.stride) * size_of(region.type);
+  const Slice& slice =
+      overload.row->access.kind == Access::Kind::none ? layout.results.back() : accessed_slice(layout);
+  return local_group * slice.strides * std::bit_ceil(slice.stride) * size_of(slice.type);
 }
 
 }  // namespace cruller::rows

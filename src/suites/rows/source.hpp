@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "launch/kernel_template.hpp"
 #include "opencl/kernel_path.hpp"
 #include "suites/rows/layout.hpp"
 
@@ -14,11 +15,11 @@ namespace cruller::rows {
 constexpr std::size_t local_group = 16;
 
 /// One case of a kernel.
-struct Part {
+struct KernelSection {
   const Layout* layout;
   const unsigned char* in = nullptr;  ///< For a literal case: the input buffer, from which it is spelled.
 
-  std::size_t work_items() const { return layout->subject->overload.literal ? 1 : layout->items; }
+  std::size_t work_items() const { return layout->function->overload.literal ? 1 : layout->items; }
 };
 
 class SourceWriter {
@@ -26,15 +27,14 @@ class SourceWriter {
   explicit SourceWriter(const KernelPath& path);
 
   /// A program with a kernel for each list of parts. The parts of one kernel agree on the space of `in`.
-  std::string program(std::span<const std::vector<Part>> kernels) const;
+  std::string program(std::span<const std::vector<KernelSection>> kernels) const;
   static std::string kernel_name(std::size_t index) { return "sweep" + std::to_string(index); }
 
-  using Words = std::vector<std::pair<std::string_view, std::string>>;
   /// A piece with its `$words` filled in. Throws a Failure if the file lacks it.
-  std::string fill(std::string_view piece, const Words& words) const;
+  std::string fill(std::string_view piece, const TemplateWords& words) const;
 
  private:
-  std::string kernel(std::size_t index, std::vector<Part> parts) const;
+  std::string kernel(std::size_t index, std::vector<KernelSection> sections) const;
 
   const KernelPath& path_;
   std::map<std::string, std::string, std::less<>> pieces_;

@@ -2,10 +2,7 @@
 
 #include <deque>
 
-#include "base/stopwatch.hpp"
-#include "suites/rows/examiner.hpp"
-#include "suites/rows/exhaustive/exhaustive.hpp"
-#include "suites/rows/reproducer.hpp"
+#include "suites/rows/pack_runner.hpp"
 
 namespace cruller::rows {
 namespace {
@@ -19,18 +16,21 @@ class BatchRun {
   explicit BatchRun(const Environment& environment)
       : environment_(environment),
         device_(environment.context.device()),
-        licence_(device_, environment.context.programs().options().text()),
+        options_(environment.context.programs().options(language_option(environment.context, Language::any))),
+        float_rules_(device_, options_),
         writer_(environment.context.kernels()),
+        runner_(environment, writer_),
         limit_(device_) {}
 
   void add(const Case& listed, const Overload& overload, int width) {
     try {
-      Trial trial = trial_of(overload, width);
+      CaseCalls calls = calls_of(overload, width);
+      limit_.require_room(calls);
       if (!pack_.empty() &&
-          !(can_share(pack_.back().trial.subject->overload, overload) && limit_.admit(trial)))
+          !(can_share(pack_.back().calls.function->overload, overload) && limit_.admit(calls)))
         flush();
-      if (pack_.empty()) limit_.admit(trial);
-      pack_.push_back({listed, std::move(trial)});
+      if (pack_.empty()) limit_.admit(calls);
+      pack_.push_back({listed, std::move(calls)});
     } catch (const Skip&) {
       environment_.recorder.finish(listed, cruller::result_of(std::current_exception()));
     }
@@ -38,57 +38,32 @@ class BatchRun {
 
   void flush() {
     if (pack_.empty()) return;
-    const Settings& settings = environment_.settings;
-    Examiner::Group group;
-    for (Candidate& candidate : pack_) group.push_back(&candidate);
-    if (settings.reproducers) offer_for_crash(environment_, writer_, group);
-
-    Examiner examiner(environment_, writer_);
-    if (settings.unpacked || group.front()->trial.subject->overload.may_hang()) {
-      examiner.examine_apart(group);
-    } else {
-      // A compiler that vectorises across work-items gives up on a kernel full of vectors, and would then
-      // compile a scalar call as no user's kernel has it.
-      Examiner::Group by_kind[2];
-      for (Candidate* candidate : group) by_kind[candidate->trial.width == 1 ? 0 : 1].push_back(candidate);
-      for (const Examiner::Group& kind : by_kind) {
-        if (!kind.empty()) examiner.examine(kind);
-      }
-    }
-    share_time(group);
-    for (std::span<Candidate*> rest = group; !rest.empty();) {
-      const auto same = [&](const Candidate* each) { return share_reference(*each, *rest[0]); };
-      const std::span<Candidate*> alike(rest.begin(), std::ranges::find_if_not(rest, same));
-      if (settings.exhaustive) {
-        exhaust(environment_, writer_, alike);
-        share_time(alike);
-      }
-      for (const Candidate* candidate : alike) {
-        if (settings.reproducers) offer_for_failure(environment_, writer_, *candidate);
-        environment_.recorder.finish(candidate->listed, candidate->result());
-      }
-      rest = rest.subspan(alike.size());
-    }
+    std::vector<PackedCase*> group;
+    for (PackedCase& packed : pack_) group.push_back(&packed);
+    runner_.run(group);
     pack_.clear();
     limit_ = PackLimit(device_);
   }
 
  private:
-  Trial trial_of(const Overload& overload, int width) {
+  CaseCalls calls_of(const Overload& overload, int width) {
     const std::uint64_t seed = environment_.settings.seed;
     if (current_ != &overload) {
       if (const std::string missing = overload.missing_from(device_); !missing.empty()) throw Skip(missing);
-      subject_ = std::make_shared<Subject>(overload, licence_);
-      const auto is_double = [](const Port& port) { return port.type == Scalar::f64; };
-      if (overload.literal && licence_.single_constants &&
-          std::ranges::any_of(subject_->arguments, is_double)) {
+      if (overload.needs_newest_language() && options_.language() != 0 && options_.language() < 200)
+        throw Skip("needs OpenCL C 2.0 or newer, and the build options name an older one");
+      function_ = std::make_shared<TestedFunction>(overload, float_rules_);
+      const auto is_double = [](const Parameter& parameter) { return parameter.type == Scalar::f64; };
+      if (overload.literal && float_rules_.single_constants &&
+          std::ranges::any_of(function_->arguments, is_double)) {
         throw Skip("-cl-single-precision-constant leaves no double literals");
       }
-      if (licence_.unsafe && !overload.row->variant.empty()) throw Skip("unsafe math drops this edge case");
-      inputs_ = std::make_shared<Inputs>(default_inputs(*subject_, seed));
+      if (float_rules_.unsafe && !overload.row->variant.empty())
+        throw Skip("unsafe math drops this edge case");
+      inputs_ = std::make_shared<Inputs>(default_inputs(*function_, seed));
       current_ = &overload;
     }
-    return {subject_, inputs_, width, seed};
+    return {function_, inputs_, width, seed};
   }
 
   static bool can_share(const Overload& a, const Overload& b) {
@@ -99,21 +74,17 @@ class BatchRun {
            (a.space == Space::constant) == (b.space == Space::constant);
   }
 
-  void share_time(std::span<Candidate* const> group) {
-    const double spent = std::exchange(stopwatch_, {}).seconds();
-    for (Candidate* candidate : group) candidate->seconds += spent / static_cast<double>(group.size());
-  }
-
   const Environment& environment_;
   const Device& device_;
-  Licence licence_;
+  BuildOptions options_;
+  FloatRules float_rules_;
   SourceWriter writer_;
+  PackRunner runner_;
   PackLimit limit_;
-  std::deque<Candidate> pack_;
+  std::deque<PackedCase> pack_;
   const Overload* current_ = nullptr;
-  std::shared_ptr<const Subject> subject_;
+  std::shared_ptr<const TestedFunction> function_;
   std::shared_ptr<const Inputs> inputs_;
-  Stopwatch stopwatch_;
 };
 
 }  // namespace

@@ -1,3 +1,11 @@
+// The table rows. A row (cruller/rows.hpp) expands into an `Overload` for each type and address space, and
+// that into a case for each width. On a device an overload becomes a `TestedFunction`, whose `Rule`s say what
+// is right. Its `Inputs` are dealt out to the lanes of each case's work-items as `CaseCalls`.
+//
+// As many cases as the driver compiles well make a `Pack`: one kernel from `SourceWriter`, and one `Launch`
+// with an input and an output buffer. The `Checker` turns the output into `Findings`, from which wording.hpp
+// makes the message and diagnosis.hpp the cause. `PackRunner` drives these steps, has `isolate` find the
+// guilty cases of a failing pack, and under --exhaustive passes the cases on to exhaustive/.
 #pragma once
 
 #include "model/suite.hpp"

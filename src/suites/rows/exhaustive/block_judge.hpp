@@ -8,7 +8,7 @@
 
 namespace cruller::rows {
 
-struct BlockVerdict {
+struct BlockJudgement {
   std::size_t wrong = 0;
   std::array<std::uint8_t, block_size> is_wrong;  ///< Valid only if some are.
   /// The largest finite one, as far as the narrow reference can tell; 0 unless it exceeds the known one.
@@ -18,12 +18,12 @@ struct BlockVerdict {
 
 class BlockJudge {
  public:
-  explicit BlockJudge(const Numbering& numbering) : reference_(numbering) {}
+  explicit BlockJudge(const InputEnumeration& enumeration) : reference_(enumeration) {}
 
   /// Computes the reference for one lane of one result. Returns how many of the inputs are not judged.
-  std::size_t prepare(Numbering::Run run, const Rule& rule, std::size_t lane = 0);
+  std::size_t prepare(InputEnumeration::Run run, const Rule& rule, std::size_t lane = 0);
   /// Judges what a kernel gave for them.
-  void judge(const void* got, double known_error, BlockVerdict& verdict);
+  void judge(const void* got, double known_error, BlockJudgement& judgement);
 
   /// How many blocks were not plainly right, and how many results were left to the exact rule.
   std::uint64_t measured() const { return measured_; }
@@ -34,9 +34,12 @@ class BlockJudge {
   bool is_plainly_right(const void* got, double known_error) const;
   /// Fills `error_`, and tells whether all are within their limits.
   bool measure(const void* got);
-  void settle(const void* got, BlockVerdict& verdict);
-  void find_worst(double known_error, BlockVerdict& verdict) const;
-  Verdict judge_exactly(const void* got, std::size_t index);
+  /// For a row that `gives_quiet_nan`, whose values tell nothing.
+  void judge_quiet_nans(const void* got, BlockJudgement& judgement) const;
+  /// Sorts the results beyond their limits into the surely wrong, and those that the exact rule must judge.
+  void settle(const void* got, BlockJudgement& judgement);
+  void find_worst(double known_error, BlockJudgement& judgement) const;
+  Judgement judge_exactly(const void* got, std::size_t index);
 
   BlockReference reference_;
   alignas(64) double error_[block_size];

@@ -25,7 +25,7 @@ class Pipeline {
     }
   }
 
-  void drive(const Progress& progress) {
+  void drive(const ProgressCallback& progress) {
     using Clock = std::chrono::steady_clock;
     auto reported = Clock::now();
     std::deque<std::size_t> on_device;
@@ -95,21 +95,19 @@ class Pipeline {
 
 }  // namespace
 
-void run_pipeline(Stages& stages, PipelineShape shape, const Progress& progress) {
+void run_pipeline(Stages& stages, PipelineShape shape, const ProgressCallback& progress) {
   Pipeline(stages, shape).drive(progress);
 }
 
-void run_side_by_side(Stages& stages, std::size_t jobs, std::size_t slots, const Progress& progress) {
+void run_side_by_side(Stages& stages, std::size_t jobs, std::size_t slots, const ProgressCallback& progress) {
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> done = 0;
-  std::mutex submitting;
+
   const auto serve = [&](std::size_t slot) {
     try {
       for (std::size_t job = next++; job < jobs; job = next++, ++done) {
         stages.prepare(slot, job);
-        std::unique_lock lock(submitting);
         stages.submit(slot);
-        lock.unlock();
         stages.wait(slot);
         stages.judge(slot, job);
       }

@@ -13,7 +13,7 @@ class Stages {
 
   /// On any thread.
   virtual void prepare(std::size_t slot, std::size_t job) = 0;
-  /// For one slot at a time.
+  /// In `run_pipeline`, these two run on the caller's thread.
   virtual void submit(std::size_t slot) = 0;
   virtual void wait(std::size_t slot) = 0;
   /// On any thread.
@@ -27,12 +27,12 @@ struct PipelineShape {
 };
 
 /// Hears the fraction done on the caller's thread, a few times a second while it grows.
-using Progress = std::function<void(double)>;
+using ProgressCallback = std::function<void(double)>;
 
 /// Any thread takes any slot, and only the caller's enters the driver. Rethrows a step's exception.
-void run_pipeline(Stages& stages, PipelineShape shape, const Progress& progress);
+void run_pipeline(Stages& stages, PipelineShape shape, const ProgressCallback& progress);
 
 /// Each slot has a thread that takes it through all steps, so that its data stay in one core's caches.
-void run_side_by_side(Stages& stages, std::size_t jobs, std::size_t slots, const Progress& progress);
+void run_side_by_side(Stages& stages, std::size_t jobs, std::size_t slots, const ProgressCallback& progress);
 
 }  // namespace cruller::rows

@@ -3,14 +3,14 @@
 
 #include <optional>
 
+#include "suites/rows/checker.hpp"
 #include "suites/rows/exhaustive/block_judge.hpp"
 #include "suites/rows/exhaustive/tiles.hpp"
-#include "suites/rows/trial.hpp"
 
 namespace cruller::rows {
 
 /// The numbers of two inputs.
-using Range = std::pair<std::uint32_t, std::uint32_t>;
+using InputRange = std::pair<std::uint32_t, std::uint32_t>;
 
 /// The result with the largest error. A tie goes to the lower input, so that the order of tiles does not
 /// show.
@@ -27,18 +27,18 @@ struct Worst {
 };
 
 /// What one tile, or all so far, showed of one width.
-struct Tally {
+struct TileTotals {
   Findings findings;
-  std::optional<Range> wrong;  ///< Around all its wrong inputs.
+  std::optional<InputRange> wrong;  ///< Around all its wrong inputs.
   Worst worst;
 };
 
 class TileJudge {
  public:
-  TileJudge(const Numbering& numbering, std::span<const Layout> layouts, Tile& tile);
+  TileJudge(const InputEnumeration& enumeration, std::span<const Layout> layouts, Tile& tile);
 
   /// Adds to a tally for each layout. The larger their `worst` is already, the less is left to measure.
-  void judge(std::size_t first_block, std::size_t blocks, std::span<Tally> tallies);
+  void judge(std::size_t first_block, std::size_t blocks, std::span<TileTotals> by_width);
 
  private:
   /// Where the blocks of one result of one layout lie.
@@ -49,20 +49,20 @@ class TileJudge {
     std::size_t block_bytes;
   };
 
-  void judge_widths(std::size_t block, std::size_t result, std::size_t lane, std::span<Tally> tallies);
+  void judge_widths(std::size_t block, std::size_t result, std::size_t lane, std::span<TileTotals> by_width);
   /// One lane of a block's results, side by side.
   const void* column(std::size_t layout, std::size_t block, std::size_t result, std::size_t lane);
-  void note(Tally& tally, std::size_t layout, Worst place, const void* got);
+  void note(TileTotals& totals, std::size_t layout, Worst place, const void* got);
 
-  const Numbering& numbering_;
+  const InputEnumeration& enumeration_;
   std::span<const Layout> layouts_;
-  const Subject& subject_;
+  const TestedFunction& function_;
   Tile& tile_;
   BlockJudge judge_;
-  Numbering::Run run_{};
+  InputEnumeration::Run run_{};
   std::vector<std::vector<Output>> outputs_;  ///< By result, then by layout.
-  BlockVerdict verdict_;
-  std::vector<BlockVerdict> inputs_;  ///< Of each layout: an input is wrong if any of its results is.
+  BlockJudgement judgement_;
+  std::vector<BlockJudgement> inputs_;  ///< Of each layout: an input is wrong if any of its results is.
   std::array<std::uint64_t, block_size> gathered_;
 };
 

@@ -10,8 +10,13 @@ namespace {
 constexpr std::size_t page = 4096;
 
 void enqueue(const Context& context, cl_command_queue queue, cl_kernel kernel, const Layout& layout) {
-  const std::size_t group = local_bytes(layout) > 0 ? group_size(context, kernel, {&layout, 1}) : 0;
-  context.launch_on(queue, kernel, {{&layout.items, 1}, {&group, group > 0 ? 1U : 0U}});
+  const KernelSection section{&layout};
+  const Launch range = launch_range({&section, 1});
+  // The driver chooses the groups unless local memory depends on them.
+  const auto group = local_bytes(layout) > 0
+                         ? local_size(range, context.device(), context.largest_group(kernel))
+                         : std::vector<std::size_t>();
+  context.launch_on(queue, kernel, {range.global, group});
 }
 
 void enqueue_write(cl_command_queue queue, const Memory& buffer, std::size_t bytes, const void* host) {
@@ -32,12 +37,12 @@ void wait_for(const Event& event) {
 
 class SharedTile : public Tile {
  public:
-  SharedTile(const Context& context, Queue queue, std::span<const Layout> layouts, Extent extent)
+  SharedTile(const Context& context, std::span<const Layout> layouts, BufferSizes sizes)
       : context_(context),
-        queue_(std::move(queue)),
+        queue_(context.create_queue(0)),
         layouts_(layouts),
-        in_(context, extent.in),
-        out_(context, extent.out) {}
+        in_(context, sizes.in),
+        out_(context, sizes.out) {}
   // The device must be done with the memory, also after an error.
   ~SharedTile() override { clFinish(queue_.get()); }
 
@@ -109,19 +114,19 @@ class Pinned {
 
 class StagedTile : public Tile {
  public:
-  StagedTile(Context& context, std::span<const Layout> layouts, Extent extent, bool counts)
+  StagedTile(Context& context, std::span<const Layout> layouts, BufferSizes sizes, InputWriter writer)
       : context_(context),
         layouts_(layouts),
-        extent_(extent),
+        sizes_(sizes),
         queue_(context.create_queue(0)),
-        in_(context.create_buffer(CL_MEM_READ_WRITE, extent.in)),
-        out_(context.create_buffer(CL_MEM_READ_WRITE, extent.out)),
+        in_(context.create_buffer(CL_MEM_READ_WRITE, sizes.in)),
+        out_(context.create_buffer(CL_MEM_READ_WRITE, sizes.out)),
         marks_(context.create_buffer(CL_MEM_READ_WRITE, marks_bytes())),
-        host_in_(context, queue_.get(), marks_bytes() + (counts ? 0 : extent.in)),
+        host_in_(context, queue_.get(), marks_bytes() + (writer == InputWriter::device ? 0 : sizes.in)),
         host_out_(layouts.size()),
         must_read_(layouts.size(), true) {
     cl_program helpers = context.cached_program("builtins/stream.cl");
-    if (counts) count_ = context.create_kernel(helpers, "count_up");
+    if (writer == InputWriter::device) count_ = context.create_kernel(helpers, "count_up");
     compare_ = context.create_kernel(helpers, "mark_difference");
     fill(marks_, marks_bytes(), 0);
     choose_what_to_compare();
@@ -137,9 +142,9 @@ class StagedTile : public Tile {
       set_arguments(count_.get(), in_.get(), first_input, marks_.get());
       context_.launch_on(queue_.get(), count_.get(), {{&inputs, 1}});
     } else {
-      enqueue_write(queue_.get(), in_, extent_.in, input());
+      enqueue_write(queue_.get(), in_, sizes_.in, input());
     }
-    fill(out_, extent_.out, poison_byte);
+    fill(out_, sizes_.out, poison_byte);
     for (std::size_t index = 0; index < kernels.size(); ++index) {
       set_arguments(kernels[index].get(), in_.get(), out_.get());
       enqueue(context_, queue_.get(), kernels[index].get(), layouts_[index]);
@@ -153,7 +158,8 @@ class StagedTile : public Tile {
 
   void wait() override {
     wait_for(done_);
-    if (count_ && mark(0) != last_input_) throw ClError("count_up", CL_INVALID_OPERATION, "it did not run");
+    if (count_ && mark(0) != last_input_)
+      throw CountingFailed("the kernel that writes the inputs did not run");
     for (std::size_t index = 0; index < layouts_.size(); ++index) {
       own_copy_[index] = must_read_[index] || !is_marked_same(index);
       if (own_copy_[index] && !must_read_[index]) read(index);
@@ -206,7 +212,7 @@ class StagedTile : public Tile {
 
   /// The device is under test, so its comparison is used only where it has found a planted bit.
   void choose_what_to_compare() {
-    fill(out_, extent_.out, poison_byte);
+    fill(out_, sizes_.out, poison_byte);
     std::vector<cl_uint> starts(layouts_.size(), vectors(start(0)));
     for (std::size_t layout = 1; layout < layouts_.size(); ++layout) {
       // One of another size is compared with the first itself, and so fails the trial.
@@ -225,7 +231,7 @@ class StagedTile : public Tile {
 
   const Context& context_;
   std::span<const Layout> layouts_;
-  Extent extent_;
+  BufferSizes sizes_;
   Queue queue_;
   Kernel count_;
   Kernel compare_;
@@ -244,14 +250,14 @@ class StagedTile : public Tile {
 
 }  // namespace
 
-std::unique_ptr<Tile> shared_tile(const Context& context, Queue queue, std::span<const Layout> layouts,
-                                  Extent extent) {
-  return std::make_unique<SharedTile>(context, std::move(queue), layouts, extent);
+std::unique_ptr<Tile> shared_tile(const Context& context, std::span<const Layout> layouts,
+                                  BufferSizes sizes) {
+  return std::make_unique<SharedTile>(context, layouts, sizes);
 }
 
-std::unique_ptr<Tile> staged_tile(Context& context, std::span<const Layout> layouts, Extent extent,
-                                  bool counts) {
-  return std::make_unique<StagedTile>(context, layouts, extent, counts);
+std::unique_ptr<Tile> staged_tile(Context& context, std::span<const Layout> layouts, BufferSizes sizes,
+                                  InputWriter writer) {
+  return std::make_unique<StagedTile>(context, layouts, sizes, writer);
 }
 
 }  // namespace cruller::rows

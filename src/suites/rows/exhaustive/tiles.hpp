@@ -6,6 +6,11 @@
 
 namespace cruller::rows {
 
+/// The device did not write the inputs, for which no case is to blame.
+struct CountingFailed : Failure {
+  using Failure::Failure;
+};
+
 /// One slot's buffers. The kernels of all widths read the same input and write outputs of their own.
 class Tile {
  public:
@@ -23,12 +28,13 @@ class Tile {
 };
 
 /// For a device that works in the host's memory: nothing is copied, and a tile stays in the caches.
-std::unique_ptr<Tile> shared_tile(const Context& context, Queue queue, std::span<const Layout> layouts,
-                                  Extent extent);
+std::unique_ptr<Tile> shared_tile(const Context& context, std::span<const Layout> layouts, BufferSizes sizes);
+
+/// The device can write the inputs only for one argument of 32 bits. None then crosses the link.
+enum class InputWriter { host, device };
 
 /// For a device behind a link: pinned memory, a queue of its own, and equal outputs cross only once.
-/// With `counts`, which needs one argument of 32 bits, no input crosses.
-std::unique_ptr<Tile> staged_tile(Context& context, std::span<const Layout> layouts, Extent extent,
-                                  bool counts);
+std::unique_ptr<Tile> staged_tile(Context& context, std::span<const Layout> layouts, BufferSizes sizes,
+                                  InputWriter writer);
 
 }  // namespace cruller::rows

@@ -1,15 +1,16 @@
 // Every input of an overload with at most 32 bits of arguments, in blocks.
 #pragma once
 
+#include "suites/rows/exhaustive/simd_loops.hpp"
 #include "suites/rows/rule.hpp"
 
 namespace cruller::rows {
 
 /// An input's number holds the bits of all its arguments, with the scalars beside vectors at the top. They
 /// stay the same within a block, so a block can be read as vectors of any width.
-class Numbering {
+class InputEnumeration {
  public:
-  explicit Numbering(const Subject& subject);
+  explicit InputEnumeration(const TestedFunction& function);
 
   /// The numbers of one block. Those from `count` on repeat earlier ones.
   struct Run {
@@ -35,8 +36,8 @@ class Numbering {
   void write(Run run, std::size_t argument, void* elements) const;
 
  private:
-  std::vector<Port> arguments_;
-  std::vector<Port> elements_;  ///< The argument of each.
+  std::vector<Parameter> arguments_;
+  std::vector<Parameter> elements_;  ///< The argument of each.
   std::vector<int> shifts_;
   int bits_ = 0;
   int vector_bits_ = 0;

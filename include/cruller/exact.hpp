@@ -6,7 +6,7 @@
 
 #include <numbers>
 
-#include "numeric/format.hpp"
+#include "cruller/float_format.hpp"
 
 // glibc declares its vector functions only under -ffast-math, which would spoil everything else.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)

@@ -11,7 +11,7 @@
 #define CRULLER_INDEPENDENT_TURNS _Pragma("GCC ivdep")
 #endif
 
-namespace cruller {
+namespace cruller::detail {
 
 /// A multiple of every vector width of OpenCL C and of every host vector; a few columns fit the L1 cache.
 constexpr std::size_t block_size = 768;
@@ -21,8 +21,6 @@ enum class InstructionSet { baseline, avx2, avx512 };
 
 /// The best that this processor has. Tests assign a lesser one.
 InstructionSet& instruction_set();
-
-namespace detail {
 
 #if defined(__x86_64__)
 template <class Loop>
@@ -42,17 +40,15 @@ template <class Loop>
   return loop();
 }
 
-}  // namespace detail
-
 /// Runs a loop of `block_size` turns. At -O2 it is vectorised only if nothing that it writes can alias what
 /// it reads, so let it work on the members of one struct and on local copies.
 template <class Loop>
 auto vectorised(const Loop& loop) {
 #if defined(__x86_64__)
-  if (instruction_set() == InstructionSet::avx512) return detail::with_avx512(loop);
-  if (instruction_set() == InstructionSet::avx2) return detail::with_avx2(loop);
+  if (instruction_set() == InstructionSet::avx512) return with_avx512(loop);
+  if (instruction_set() == InstructionSet::avx2) return with_avx2(loop);
 #endif
-  return detail::with_baseline(loop);
+  return with_baseline(loop);
 }
 
 /// Calls `use` with a count from 1 to 4 as a constant, so that a loop over it unrolls inside a vectorised
@@ -66,4 +62,4 @@ void with_count(std::size_t count, auto use) {
   }
 }
 
-}  // namespace cruller
+}  // namespace cruller::detail

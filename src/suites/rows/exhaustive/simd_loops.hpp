@@ -1,14 +1,19 @@
 // Vectorised loops over a block, and the conversions that they can use.
 #pragma once
 
-#include "cruller/vectorised.hpp"
+#include "cruller/detail/compiled_reference.hpp"
 #include "numeric/format.hpp"
 
 namespace cruller::rows {
 
+using detail::Block;
+using detail::block_size;
+using detail::vectorised;
+using detail::with_count;
+
 /// Runs `body(index)` over a block. It must capture by value, and no turn may depend on another.
 template <class Body>
-void for_each_lane(Body body) {
+void simd_for(Body body) {
   vectorised([&] {
     const Body local = body;
     // A wider counter would have to be narrowed in every turn that numbers an input.
@@ -19,7 +24,7 @@ void for_each_lane(Body body) {
 
 /// The same for a body that gives numbers to be combined.
 template <class Body, class Combine>
-std::int64_t reduce_lanes(Combine combine, Body body) {
+std::int64_t simd_reduce(Combine combine, Body body) {
   return vectorised([&] {
     const Body local = body;
     std::int64_t total = 0;
@@ -30,8 +35,8 @@ std::int64_t reduce_lanes(Combine combine, Body body) {
 }
 
 template <class Test>
-bool all_lanes(Test test) {
-  return reduce_lanes(std::bit_or(), [=](std::size_t i) { return test(i) ? std::int64_t{0} : -1; }) == 0;
+bool simd_all(Test test) {
+  return simd_reduce(std::bit_or(), [=](std::size_t i) { return test(i) ? std::int64_t{0} : -1; }) == 0;
 }
 
 inline std::int64_t as_bits(double x) { return std::bit_cast<std::int64_t>(x); }
