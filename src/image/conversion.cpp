@@ -11,7 +11,9 @@ namespace cruller::image {
 namespace {
 
 constexpr double smallest_normal_half = 0x1p-14;
-constexpr double write_tolerance = 0.6;  // In codes.
+constexpr double largest_half = 65504;
+/// In codes; from "Converting Floating-Point Values to Normalized Integer Channel Data Types".
+constexpr double write_tolerance = 0.6;
 
 double srgb_to_linear(double c) { return c <= 0.04045 ? c / 12.92 : std::pow((c + 0.055) / 1.055, 2.4); }
 
@@ -62,6 +64,11 @@ bool Interval::contains(double value) const {
   return (in_order(low, value) && in_order(value, high)) || (or_zero && value == 0);
 }
 
+void Interval::add_to(Accepted& accepted) const {
+  accepted.add_between(low, high);
+  if (or_zero) accepted.add_between(-0.0, 0.0);
+}
+
 Interval accepted_read(const Format& format, const Field& field, double stored, const Precision& precision) {
   if (format.is_normalized()) return normalized_read(format, field, stored, precision);
   const bool may_flush = format.storage == Scalar::f32
@@ -80,6 +87,28 @@ Interval accepted_write(const Format& format, const Field& field, double value) 
   const double nearest = to_float(to_half(value));
   const double truncated = to_float(to_half(value, Rounding::toward_zero));
   return {std::min(nearest, truncated), std::max(nearest, truncated), is_below(value, smallest_normal_half)};
+}
+
+Interval permitted_fill(const Format& format, const Field& field, double value) {
+  if (format.encoding == Encoding::floating) {
+    if (format.storage == Scalar::f32) return accepted_write(format, field, value);
+    return {to_float(to_half(value, Rounding::down)), to_float(to_half(value, Rounding::up)),
+            is_below(value, smallest_normal_half)};
+  }
+  if (is_out_of_range(format, field, value))
+    return Interval::between(format.lowest(field), format.highest(field));
+  if (format.is_integer()) return accepted_write(format, field, value);
+  const double scaled = (field.srgb ? linear_to_srgb(value) : value) * format.highest(field);
+  // The sRGB curve is itself approximated, so even a whole code may come out as its neighbour.
+  if (field.srgb) return Interval::between(std::round(scaled) - 1, std::round(scaled) + 1);
+  return Interval::between(std::floor(scaled), std::ceil(scaled));
+}
+
+bool is_out_of_range(const Format& format, const Field& field, double value) {
+  if (format.encoding == Encoding::floating)
+    return format.storage == Scalar::f16 && std::fabs(value) > largest_half;
+  if (format.is_integer()) return value < format.lowest(field) || value > format.highest(field);
+  return value > 1 || value < (format.encoding == Encoding::snorm ? -1 : 0);
 }
 
 double value_for(const Format& format, const Field& field, double stored) {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "image/format.hpp"
+#include "numeric/accepted.hpp"
 
 namespace cruller::image {
 
@@ -19,6 +20,8 @@ struct Interval {
   /// The numbers between two, with both zeros if one is among them.
   static Interval between(double low, double high);
   bool contains(double value) const;
+  /// Adds those of its values that `accepted.type` has.
+  void add_to(Accepted& accepted) const;
 };
 
 using Color = std::array<double, 4>;
@@ -35,6 +38,11 @@ struct Precision {
 Interval accepted_read(const Format& format, const Field& field, double stored, const Precision& precision);
 /// What a field may hold after a write of `value`.
 Interval accepted_write(const Format& format, const Field& field, double value);
+/// What a field may hold after `clEnqueueFillImage`, of which the specification says only that it converts
+/// the colour: either neighbour of the value, and anything for a value out of range.
+Interval permitted_fill(const Format& format, const Field& field, double value);
+/// Whether a value lies beyond those that a field can hold.
+bool is_out_of_range(const Format& format, const Field& field, double value);
 /// The value whose write stores `stored`, which may lie between two codes or past the last.
 double value_for(const Format& format, const Field& field, double stored);
 

@@ -40,6 +40,12 @@ struct Format {
   bool is_normalized() const { return encoding == Encoding::unorm || encoding == Encoding::snorm; }
   bool is_depth() const { return id.image_channel_order == CL_DEPTH; }
   bool is_srgb() const { return fields.front().srgb; }
+  /// The size of a pixel if the x of `CL_Rx` and `CL_RGx` takes the room of a channel. The specification
+  /// counts it and the conformance suite does not, so drivers differ.
+  std::size_t padded_pixel_size() const {
+    const bool has_x = id.image_channel_order == CL_Rx || id.image_channel_order == CL_RGx;
+    return has_x ? (fields.size() + 1) * size_of(storage) : pixel_size;
+  }
   /// How many components a colour has in a kernel.
   std::size_t components() const { return is_depth() ? 1 : 4; }
   /// The element type of the colours that go with it: float, int or uint.

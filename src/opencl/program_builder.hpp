@@ -18,6 +18,7 @@ class ProgramBuilder {
  public:
   ProgramBuilder(cl_context context, cl_device_id device, BuildOptions run_options);
 
+  const BuildOptions& run_options() const { return run_options_; }
   /// What the driver is given for `own`: they and `--build-options`, whose language wins.
   BuildOptions options(std::string_view own = {}) const;
 

@@ -13,8 +13,8 @@ inline void exercise_test(const Test& test) {
   Random random(1);
   for (const Argument& output : test.outputs) {
     if (output.bytes() > 4096) continue;
-    describe_mismatches(test, output, poison_for(output));
-    if (!describe_mismatches(test, output, content_of(output, random)).empty()) {
+    compare(test, output, poison_for(output));
+    if (compare(test, output, content_of(output, random))) {
       throw std::logic_error("an output differs from itself");
     }
   }

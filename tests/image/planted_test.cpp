@@ -101,6 +101,68 @@ replace "get_image_channel_data_type(image)" "get_image_channel_data_type(image)
                   {}, {order, type});
 }
 
+TEST(ImageCases, NoteAnUnusualFillButFailAGrossOne) {
+  const std::string fill = "image/clEnqueueFillImage/image2d_RGBA_UNORM_INT8";
+  const Words variants{fill + "_rounding", fill + "_saturation"};
+  const Outcome unusual = expect_verdicts(image_fault("fill_dim"), {}, variants);
+  for (const std::string& name : variants) EXPECT_THAT(unusual[name].note, HasSubstr("is usual")) << name;
+  expect_verdicts(image_fault("fill_overrun"), variants, {});
+  expect_verdicts(planted("lose at=clEnqueueFillImage"), variants, {});
+}
+
+TEST(ImageCases, NoteWhatTheSpecificationLeavesOpenInAKernelButFailIfNothingIsWritten) {
+  const std::string nan = plain_write + "_nan";
+  const std::string far = "image/read_imagef/image1d_RGBA_FLOAT_linear_clamp_to_edge_far";
+  const auto with_limit = [](const std::string& limit) {
+    return planted(
+        "replace \"coords[i], colors[i]\" \"coords[i], fmin(colors[i], 1)\"\n"
+        "replace \"sampler, coords[i]\" \"sampler, coords[i] < " +
+        limit + " ? coords[i] : 0\"");
+  };
+  const Outcome unusual = expect_verdicts(with_limit("0x1p26f"), {}, {nan, far});
+  EXPECT_THAT(unusual[nan].note, HasSubstr("NaN"));
+  EXPECT_THAT(unusual[far].note, HasSubstr("linear filter"));
+  EXPECT_THAT(expect_verdicts(with_limit("0x1p15f"), {far}, {})[far].message, HasSubstr("our own bound"));
+  expect_verdicts(planted("lose"), {nan, far}, {});
+  expect_verdicts(planted(R"(replace "write_imagef(image" "if (i != 9) write_imagef(image")"), {nan}, {});
+}
+
+TEST(ImageCases, ACauseOutlivesTheSeedAndGainsAFactFromASecondBug) {
+  struct Bugs {
+    std::string name;
+    std::string call;  ///< The text to which a bug adds a term.
+    std::string first;
+    Words seconds;
+  };
+  const std::string outside = "(coords[i] < 0 ? (float4)(0, 0, 0, 1) : 0)";
+  for (const Bugs& bugs :
+       {Bugs{"image/read_imagef/image1d_RGBA_FLOAT_linear_clamp",
+             "read_imagef(image, sampler, coords[i])",
+             outside,
+             {outside + ".wzyx", "(float4)(0, 0, 0, coords[i] > 9 && coords[i] < 99)",
+              outside + " * (coords[i] < 0 ? NAN : 0)"}},
+        Bugs{"image/read_imagef/image1d_RGBA_FLOAT",
+             "= read_imagef(image, coords[i])",
+             "(read_imagef(image, coords[i]) == 0 ? (float4)1 : 0)",
+             {"(isinf(read_imagef(image, coords[i])) ? (float4)NAN : 0)", "(float4)(i % 8 == 0)"}},
+        Bugs{"image/write_imagef/image1d_RGBA_UNORM_INT8",
+             "coords[i], colors[i]",
+             "(colors[i].x > 1 ? (float4)(-1e20f, 0, 0, 0) : 0)",
+             {"(float4)(0.1f, 0, 0, 0)", "(colors[i].y > 1 ? (float4)(0, -1e20f, 0, 0) : 0)"}}}) {
+    const auto cause_with = [&](const std::string& terms, const char* seed) {
+      const Words fault = planted("replace \"" + bugs.call + "\" \"" + bugs.call + " + " + terms + '"');
+      const Cause cause = utest_run({bugs.name, "--seed", seed}, fault)[bugs.name].cause.value();
+      EXPECT_EQ(cause.kind(), FailureKind::wrong_value) << terms;
+      return cause;
+    };
+    const Cause first = cause_with(bugs.first, "1");
+    EXPECT_EQ(cause_with(bugs.first, "2").text(), first.text());
+    for (const std::string& second : bugs.seconds)
+      EXPECT_TRUE(cause_with(bugs.first + " + " + second, "3").beyond(first))
+          << second << " hides in " << first.text();
+  }
+}
+
 TEST(ImageCases, AlignTheHostMemoryOfABufferImage) {
   expect_verdicts(image_fault("needs_alignment"), {},
                   {"image/clCreateImage/image1d_buffer_RGBA_UNORM_INT8_host_ptr"});
@@ -147,7 +209,7 @@ TEST(ImageCases, FailAMissingFormatOnlyIfItIsRequired) {
 
 TEST(ImageCases, AllSkipWithoutImageSupport) {
   const Outcome outcome = utest_run({"image/*/image1d_buffer*"}, planted("hide images"));
-  EXPECT_EQ(outcome.code, 0);
+  EXPECT_EQ(outcome.code, 77);
   EXPECT_THAT(outcome.with(Status::pass), IsEmpty());
   EXPECT_EQ(outcome["image/get_image_width/image1d_buffer"].message, "needs image support");
 }

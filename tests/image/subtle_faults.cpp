@@ -75,6 +75,14 @@ void plant(std::string_view fault, cl_icd_dispatch& calls) {
       return real->clEnqueueFillImage(queue, image, color, origin, widened(image, origin, region).data(),
                                       rest...);
     };
+  } else if (fault == "fill_dim") {
+    // No fault: a colour is rounded down in 8 bits, and one above the range becomes grey.
+    calls.clEnqueueFillImage = [](auto queue, auto image, const void* color, auto... rest) {
+      std::array<float, 4> dimmed{};
+      std::memcpy(dimmed.data(), color, sizeof dimmed);
+      for (float& each : dimmed) each = each < 1 ? each - 0.5F / 255 : each > 1 ? 0.5F : 1;
+      return real->clEnqueueFillImage(queue, image, dimmed.data(), rest...);
+    };
   } else if (fault == "map_origin") {
     calls.clEnqueueMapImage = [](auto queue, auto image, auto blocking, auto flags, const size_t* origin,
                                  auto... rest) {

@@ -26,7 +26,7 @@ Argument output(const std::string& value) { return parse_argument({1, "arg_out",
 
 bool accepts_float(const std::string& expected, float got) {
   const Argument argument = output("0 buffer float[1] " + expected);
-  return accepts(argument, argument.value(0), std::bit_cast<std::uint32_t>(got));
+  return accepted_at(argument, 0).contains(std::bit_cast<std::uint32_t>(got));
 }
 
 TEST(PiglitFormat, NamesTheLineAndCauseOfAFault) {
@@ -81,6 +81,7 @@ TEST(PiglitFormat, ToleranceHasNoLoopholes) {
   EXPECT_TRUE(accepts_float("1 tolerance 0.125", 1.125F));
   EXPECT_FALSE(accepts_float("1 tolerance 0.125", 1.126F));
   EXPECT_TRUE(accepts_float("nan", -NAN));
+  EXPECT_TRUE(accepts_float("0", -0.0F) && accepts_float("-0", 0));
   EXPECT_FALSE(accepts_float("nan tolerance 4 ulp", 1));
   EXPECT_FALSE(accepts_float("1 tolerance 4 ulp", NAN));
   EXPECT_FALSE(accepts_float("inf tolerance 4 ulp", 1));
@@ -88,7 +89,23 @@ TEST(PiglitFormat, ToleranceHasNoLoopholes) {
   EXPECT_FALSE(accepts_float("0x1.fffffep127", 0));
   EXPECT_TRUE(accepts_float("1 tolerance 16777216 ulp", NAN));
   const Argument wide = output("0 buffer long[1] -9223372036854775808 tolerance 1");
-  EXPECT_FALSE(accepts(wide, wide.value(0), 0x7fffffffffffffff));
+  EXPECT_FALSE(accepted_at(wide, 0).contains(0x7fffffffffffffff));
+}
+
+TEST(PiglitFormat, ASecondBugAddsAFactToTheCause) {
+  const piglit::Test test{.inputs = {parse_argument({1, "arg_in", "1 buffer float2[2] nan 1 2 3"})},
+                          .outputs = {output("0 buffer float2[2] 5 6 7 8")}};
+  const auto cause_for = [&](const std::string& got) {
+    Random random(1);
+    return compare(test, test.outputs[0], content_of(output("0 buffer float2[2] " + got), random))
+        .value()
+        .cause;
+  };
+  const Cause first = cause_for("0 6 7 8");
+  EXPECT_EQ(first.text(), "wrong value; inputs: NaN; lanes: 0; results: number");
+  EXPECT_EQ(cause_for("9 6 7 8"), first);
+  for (const char* with_second : {"0 6 0 8", "0 0 7 8", "nan 6 7 8"})
+    EXPECT_TRUE(cause_for(with_second).beyond(first)) << with_second;
 }
 
 TEST(PiglitFormat, PoisonIsNeverAccepted) {
@@ -97,7 +114,7 @@ TEST(PiglitFormat, PoisonIsNeverAccepted) {
     const Argument argument = output(std::string("0 buffer ") + value);
     const Bytes poison = poison_for(argument);
     for (std::size_t i = 0; i < argument.count(); ++i) {
-      EXPECT_FALSE(accepts(argument, argument.value(i), load_bits(argument.type, poison.data(), i))) << value;
+      EXPECT_FALSE(accepted_at(argument, i).contains(load_bits(argument.type, poison.data(), i))) << value;
     }
   }
 }

@@ -6,7 +6,7 @@
 #include <limits>
 #include <numeric>
 
-namespace cruller::image {
+namespace cruller::images {
 namespace {
 
 constexpr double infinite = std::numeric_limits<double>::infinity();
@@ -23,7 +23,7 @@ double whole_between(Random& random, double low, double high) {
   return low + static_cast<double>(random.below(static_cast<std::uint64_t>(high - low) + 1));
 }
 
-double rounded_to(Scalar type, double value) { return from_bits(type, to_bits(type, value)); }
+double rounded_to(Scalar type, double value) { return image::from_bits(type, image::to_bits(type, value)); }
 
 /// The float just below a whole number, or a small normal one below zero.
 double just_below(double whole) {
@@ -37,9 +37,9 @@ constexpr auto special_floats = std::to_array<double>(
      0x1p-25, 0x1.8p-24, 0x1.002p0, 0x1.006p0,    0x1.002002p0, 0x1.fffffep0});
 
 /// Those with both signs, then any bits.
-double any_float(Trial& trial, Scalar type, std::size_t index) {
+double any_float(CaseRun& run, Scalar type, std::size_t index) {
   if (index >= 2 * special_floats.size())
-    return from_bits(type, trial.random.bits() >> (64 - 8 * size_of(type)));
+    return image::from_bits(type, run.random.bits() >> (64 - 8 * size_of(type)));
   return rounded_to(type, index % 2 == 0 ? special_floats[index / 2] : -special_floats[index / 2]);
 }
 
@@ -50,28 +50,28 @@ std::size_t staggered(const Field& field, std::size_t item) {
 
 /// The value with these low bits, for the exhaustive rounds.
 double nth_code(const Format& format, const Field& field, std::size_t n) {
-  return from_bits(format.storage, n & ((std::size_t{1} << field.bits) - 1));
+  return image::from_bits(format.storage, n & ((std::size_t{1} << field.bits) - 1));
 }
 
-double integer_to_write(Trial& trial, const Field& field, std::size_t index) {
-  const Format& format = trial.plan.format();
+double integer_to_write(CaseRun& run, const Field& field, std::size_t index) {
+  const Format& format = run.test.format();
   const double low = format.lowest(field);
   const double high = format.highest(field);
   const std::array edges{low - 1, low,      low + 1,      -1.0,         0.0,     1.0,        high - 1,
                          high,    high + 1, 2 * high + 1, 2 * high + 2, 65536.0, 0x1p31 - 1, 0x1p31};
   if (index < edges.size()) return rounded_to(format.color_type(), edges[index]);
-  if (index % 4 != 0) return whole_between(trial.random, low, high);
-  return from_bits(format.color_type(), trial.random.bits() >> (32 + trial.random.below(24)));
+  if (index % 4 != 0) return whole_between(run.random, low, high);
+  return image::from_bits(format.color_type(), run.random.bits() >> (32 + run.random.below(24)));
 }
 
-double normalized_to_write(Trial& trial, const Field& field, std::size_t index) {
-  const Format& format = trial.plan.format();
-  Random& random = trial.random;
-  if (trial.plan.variant == Variant::nan) return either_sign(random, not_a_number);
-  if (trial.plan.variant == Variant::infinity) return either_sign(random, infinite);
+double normalized_to_write(CaseRun& run, const Field& field, std::size_t index) {
+  const Format& format = run.test.format();
+  Random& random = run.random;
+  if (run.test.variant == Variant::nan) return either_sign(random, not_a_number);
+  if (run.test.variant == Variant::infinity) return either_sign(random, infinite);
   constexpr std::array edges{0.0, 0x1p-24, 0.5, 0x1.fffffep-1, 1.0, 1.001, 1.01, 2.0, 256.5, 65504.0, 1e10};
   if (index < 2 * edges.size()) {
-    const double edge = std::min(edges[index / 2], trial.plan.half ? 65504 : infinite);
+    const double edge = std::min(edges[index / 2], run.test.half ? 65504 : infinite);
     return index % 2 == 0 ? edge : -edge;
   }
   // At 0.39 and 0.61 the tolerance of 0.6 leaves one code.
@@ -104,27 +104,27 @@ double far_position(Random& random, double size, bool normalized, Scalar coordin
   return either_sign(random, std::exp2(whole_between(random, 10, 30))) + inside;
 }
 
-double spatial_coordinate(Trial& trial, double size, Scalar coordinate) {
-  const Sampling sampling = trial.plan.sampling();
-  Random& random = trial.random;
-  double u = trial.plan.variant == Variant::far ? far_position(random, size, sampling.normalized, coordinate)
-                                                : near_position(random, size);
+double spatial_coordinate(CaseRun& run, double size, Scalar coordinate) {
+  const Sampling sampling = run.test.sampling();
+  Random& random = run.random;
+  double u = run.test.variant == Variant::far ? far_position(random, size, sampling.normalized, coordinate)
+                                              : near_position(random, size);
   if (sampling.addressing == CL_ADDRESS_NONE) {
     // Every texel that may count must be inside.
-    const double margin = (sampling.is_linear() ? 0.5 : 0) + 2 * position_slack;
+    const double margin = (sampling.is_linear() ? 0.5 : 0) + 2 * image::position_slack;
     if (u < margin || u > size - margin)
       u = one_of(random, {margin, size - margin, random.uniform(margin, size - margin)});
   }
   return sampling.normalized ? u / size : u;
 }
 
-double layer_coordinate(Trial& trial, double layers, Scalar coordinate) {
-  Random& random = trial.random;
-  if (trial.plan.variant == Variant::far) return far_position(random, layers, false, coordinate);
+double layer_coordinate(CaseRun& run, double layers, Scalar coordinate) {
+  Random& random = run.random;
+  if (run.test.variant == Variant::far) return far_position(random, layers, false, coordinate);
   const double layer =
       random.below(4) == 0 ? whole_between(random, -2, layers + 1) : whole_between(random, 0, layers - 1);
   if (coordinate == Scalar::i32) return layer;
-  if (trial.plan.variant == Variant::layer_ties) return layer + 0.5;
+  if (run.test.variant == Variant::layer_ties) return layer + 0.5;
   return layer + one_of(random, {0, -0.49, 0.49, random.uniform(-0.49, 0.49)});
 }
 
@@ -143,22 +143,22 @@ Extent cube_extent(const Shape& shape, std::size_t side) {
   return extent;
 }
 
-std::vector<Extent> extents_for(Trial& trial) {
-  const Plan& plan = trial.plan;
-  const Shape& shape = plan.shape();
+std::vector<Extent> extents_for(CaseRun& run) {
+  const ImageCase& test = run.test;
+  const Shape& shape = test.shape();
   std::vector<Extent> extents;
-  if (plan.variant == Variant::largest) {
+  if (test.variant == Variant::largest) {
     for (std::size_t axis = 0; axis < shape.axes(); ++axis) {
       extents.emplace_back(cube_extent(shape, 3))[axis] =
-          std::min(trial.support.limit(shape, axis), longest_axis);
+          std::min(run.formats.limit(shape, axis), longest_axis);
     }
     return extents;
   }
   // A conversion has up to 65536 inputs; a sampler gets more of the same.
-  const std::size_t rounds = !trial.settings.exhaustive ? 1 : plan.sampling() == Sampling{} ? 257 : 32;
-  for (std::size_t round = 0; round < rounds; ++round) extents.push_back(odd_extent(shape, trial.random));
+  const std::size_t rounds = !run.settings.exhaustive ? 1 : test.sampling() == Sampling{} ? 257 : 32;
+  for (std::size_t round = 0; round < rounds; ++round) extents.push_back(odd_extent(shape, run.random));
   // Drivers have paths of their own for powers of two.
-  if (trial.settings.exhaustive || (plan.variant == Variant::plain && is_always_required(plan.format()))) {
+  if (run.settings.exhaustive || (test.variant == Variant::plain && is_always_required(test.format()))) {
     constexpr std::array<Extent, 3> powers{{{512, 1, 1}, {32, 16, 1}, {16, 8, 4}}};
     extents.push_back(powers[shape.axes() - 1]);
   }
@@ -175,37 +175,37 @@ std::vector<std::size_t> pick_pixels(const HostImage& image, Random& random) {
   return pixels;
 }
 
-double stored_to_read(Trial& trial, const Field& field, std::size_t round, std::size_t item) {
-  const Format& format = trial.plan.format();
+double stored_to_read(CaseRun& run, const Field& field, std::size_t round, std::size_t item) {
+  const Format& format = run.test.format();
   const bool is_floating = format.encoding == Encoding::floating;
-  if (is_floating && !trial.keeps_special_floats()) return tame_value(format, field, trial.random);
+  if (is_floating && !run.keeps_special_floats()) return tame_value(format, field, run.random);
   const std::size_t index = staggered(field, item);
   if (field.bits <= 8) return nth_code(format, field, index);
-  if (trial.settings.exhaustive && round > 0 && field.bits <= 16)
+  if (run.settings.exhaustive && round > 0 && field.bits <= 16)
     return nth_code(format, field, round * launch_items + index);
-  if (is_floating) return any_float(trial, format.storage, index);
+  if (is_floating) return any_float(run, format.storage, index);
   const double low = format.lowest(field);
   const double high = format.highest(field);
   const double middle = (high + 1) / 2;
   const std::array edges{low,        low + 1, low + 2,  0.0,  1.0,
                          middle - 1, middle,  high - 1, high, std::max(low, -1.0)};
-  return index < edges.size() ? edges[index] : whole_between(trial.random, low, high);
+  return index < edges.size() ? edges[index] : whole_between(run.random, low, high);
 }
 
-double value_to_write(Trial& trial, const Field& field, std::size_t round, std::size_t item) {
-  const Format& format = trial.plan.format();
-  const Scalar color = trial.plan.color_type();
+double value_to_write(CaseRun& run, const Field& field, std::size_t round, std::size_t item) {
+  const Format& format = run.test.format();
+  const Scalar color = run.test.color_type();
   const std::size_t index = staggered(field, item);
-  if (format.is_integer()) return integer_to_write(trial, field, index);
-  if (trial.plan.half && trial.settings.exhaustive && round > 0 && trial.keeps_special_floats() &&
-      trial.plan.variant == Variant::plain) {
-    const double value = from_bits(color, (round * launch_items + index) & 0xffff);
+  if (format.is_integer()) return integer_to_write(run, field, index);
+  if (run.test.half && run.settings.exhaustive && round > 0 && run.keeps_special_floats() &&
+      run.test.variant == Variant::plain) {
+    const double value = image::from_bits(color, (round * launch_items + index) & 0xffff);
     if (std::isfinite(value) || !format.is_normalized()) return value;
   }
-  if (format.is_normalized()) return rounded_to(color, normalized_to_write(trial, field, index));
-  if (!trial.keeps_special_floats()) return tame_value(format, field, trial.random);
-  if (index < launch_items / 2) return any_float(trial, color, index);
-  return rounded_to(color, either_sign(trial.random, std::exp2(trial.random.uniform(-26, 17))));
+  if (format.is_normalized()) return rounded_to(color, normalized_to_write(run, field, index));
+  if (!run.keeps_special_floats()) return tame_value(format, field, run.random);
+  if (index < launch_items / 2) return any_float(run, color, index);
+  return rounded_to(color, either_sign(run.random, std::exp2(run.random.uniform(-26, 17))));
 }
 
 void share_channels(const Format& format, Color& color) {
@@ -214,27 +214,26 @@ void share_channels(const Format& format, Color& color) {
   }
 }
 
-Point point_to_sample(Trial& trial, const HostImage& image, Scalar coordinate) {
+Point point_to_sample(CaseRun& run, const HostImage& image, Scalar coordinate) {
   Point point{};
   for (std::size_t axis = 0; axis < image.shape.axes(); ++axis) {
     const auto size = static_cast<double>(image.extent[axis]);
-    const double value = axis < image.shape.dimensions ? spatial_coordinate(trial, size, coordinate)
-                                                       : layer_coordinate(trial, size, coordinate);
+    const double value = axis < image.shape.dimensions ? spatial_coordinate(run, size, coordinate)
+                                                       : layer_coordinate(run, size, coordinate);
     point[axis] = coordinate == Scalar::i32 ? std::floor(value) : rounded_to(coordinate, value);
   }
   return point;
 }
 
-Point point_within(Trial& trial, const HostImage& image, std::size_t pixel, Scalar coordinate) {
+Point point_within(CaseRun& run, const HostImage& image, std::size_t pixel, Scalar coordinate) {
   const Extent position = image.position_of(pixel);
   Point point{};
   for (std::size_t axis = 0; axis < image.shape.axes(); ++axis) {
     const auto edge = static_cast<double>(position[axis]);
     const bool is_whole = coordinate == Scalar::i32 || axis == image.shape.dimensions;
-    point[axis] =
-        is_whole ? edge : one_of(trial.random, {edge, edge + 0.25, edge + 0.5, just_below(edge + 1)});
+    point[axis] = is_whole ? edge : one_of(run.random, {edge, edge + 0.25, edge + 0.5, just_below(edge + 1)});
   }
   return point;
 }
 
-}  // namespace cruller::image
+}  // namespace cruller::images

@@ -3,138 +3,159 @@
 
 #include "base/text.hpp"
 #include "image/device_image.hpp"
-#include "suites/images/dispatch.hpp"
+#include "repro/recorder.hpp"
 #include "suites/images/inputs.hpp"
-#include "suites/images/reproducer.hpp"
-#include "suites/images/trial.hpp"
+#include "suites/images/kernel_call.hpp"
 
-namespace cruller::image {
+namespace cruller::images {
 namespace {
 
-/// Calls `fault_of` on an image of each format. It returns what is wrong, or nothing.
-void check_every_format(Trial& trial, const auto& fault_of) {
-  const Plan& plan = trial.plan;
-  std::string first;
+/// Calls `check` on an image of each format, and says for which ones it added a failure.
+void check_every_format(CaseRun& run, const auto& check) {
+  const ImageCase& test = run.test;
+  Findings& findings = run.findings;
   std::vector<std::string> faulty;
-  for (const Format& each : all_formats()) {
-    const cl_mem_flags access = trial.support.access(plan, plan.shape(), each);
-    if (access == 0 || each.is_depth() != plan.format().is_depth()) continue;
-    const Format& stored = trial.support.as_stored(plan.shape(), access, each);
-    const std::string fault =
-        fault_of(HostImage(stored, plan.shape(), odd_extent(plan.shape(), trial.random)));
-    ++trial.accuracy.checked;
-    if (fault.empty()) continue;
-    ++trial.accuracy.wrong;
-    if (faulty.empty()) first = format("{} for {}", fault, each.name);
+  for (const Format& each : image::all_formats()) {
+    const cl_mem_flags access = run.formats.access(test, test.shape(), each);
+    if (access == 0 || each.is_depth() != test.format().is_depth()) continue;
+    const std::size_t failures = findings.failures;
+    check(HostImage(run.formats.as_stored(test.shape(), access, each), test.shape(),
+                    odd_extent(test.shape(), run.random)));
+    ++findings.accuracy.checked;
+    if (findings.failures == failures) continue;
     faulty.push_back(each.name);
+    const std::size_t cut = each.name.find('_');
+    findings.facts.add("orders", each.name.substr(0, cut)).add("types", each.name.substr(cut + 1));
   }
-  if (trial.accuracy.checked == 0) throw Skip("the device lists no format for this image type");
-  if (faulty.empty()) return;
-  if (faulty.size() == trial.accuracy.checked) throw Failure(first + "\nwrong for every format");
-  throw Failure(format("{}\nwrong for {}", first, join(faulty, ", ")));
+  if (findings.accuracy.checked == 0) throw Skip("the device lists no format for this image type");
+  findings.accuracy.wrong = faulty.size();
+  if (faulty.size() == findings.accuracy.checked) {
+    findings.facts.add("orders", Cause::every_value).add("types", Cause::every_value);
+    faulty = {"every format"};
+  }
+  if (!faulty.empty()) findings.message += "\nwrong for " + join(faulty, ", ");
 }
 
-Color answer_to(Call call, const HostImage& image) {
-  const auto size = [&](std::size_t axis) { return static_cast<double>(image.extent[axis]); };
-  switch (call) {
-    case Call::width: return {size(0)};
-    case Call::height: return {size(1)};
-    case Call::depth: return {size(2)};
-    case Call::dim: return {size(0), size(1), image.shape.dimensions == 3 ? size(2) : 0, 0};
-    case Call::array_size: return {size(image.shape.dimensions)};
-    case Call::channel_order: return {static_cast<double>(image.format->id.image_channel_order)};
-    default: return {static_cast<double>(image.format->id.image_channel_data_type)};
+/// Checks one element of what a query has filled in.
+void check_answer(Findings& findings, std::span<const std::byte> answer, std::size_t index, Scalar type,
+                  std::uint64_t required, std::string_view what, const Format& layout) {
+  const std::uint64_t got = load_bits(type, answer.data(), index);
+  if (got == required) return;
+  const Mismatch mismatch{.label = format("{} for {}", what, layout.name),
+                          .got = got,
+                          .accepted = Accepted{type}.add(required),
+                          .unwritten = std::ranges::all_of(
+                              answer, [](std::byte each) { return each == std::byte{poison_byte}; })};
+  findings.facts.add("answers", what).add(cause_of(mismatch));
+  if (findings.failures == 0) repro::expect(answer, index, mismatch);
+  findings.fail(describe(mismatch));
+}
+
+std::array<std::size_t, 4> answer_to(Function function, const HostImage& image) {
+  const Extent& size = image.extent;
+  switch (function) {
+    case Function::width: return {size[0]};
+    case Function::height: return {size[1]};
+    case Function::depth: return {size[2]};
+    case Function::dim: return {size[0], size[1], image.shape.dimensions == 3 ? size[2] : 0, 0};
+    case Function::array_size: return {size[image.shape.dimensions]};
+    case Function::channel_order: return {image.format->id.image_channel_order};
+    default: return {image.format->id.image_channel_data_type};
   }
 }
 
-Dispatch query_of(const Plan& plan, HostImage image) {
-  const Recipe recipe{plan};
-  return {recipe, std::move(image), {Vectors(Scalar::i32, recipe.answer_width(), 1)}};
-}
-
-void offer_query(Trial& trial, const Dispatch& dispatch) {
-  const Color required = answer_to(trial.plan.call, dispatch.image);
-  std::vector<repro::Check> checks;
-  for (std::size_t c = 0; c < dispatch.recipe.answer_width(); ++c) {
-    const Interval exact{required[c], required[c]};
-    checks.push_back(
-        make_check(1, c, Scalar::i32, {&exact, 1}, format("{}(image).s{}", trial.plan.function(), c)));
+void check_query(CaseRun& run, const HostImage& image) {
+  const ImageCase& test = run.test;
+  const KernelSpec spec{test};
+  const KernelCall after = launch(run, {spec, image, {Vectors(Scalar::i32, spec.answer_width(), 1)}});
+  const Vectors& answer = after.buffers.front();
+  const std::array<std::size_t, 4> required = answer_to(test.function, image);
+  // A constant that OpenCL C 1.2 has no name for need only differ from those that it has.
+  const auto [first, last] = test.named_channel_constants();
+  const double got = answer.get(0)[0];
+  if (test.asks_for_channels() && required[0] > last && (got < first || got > last) &&
+      !answer.is_unwritten(0)) {
+    if (got != static_cast<double>(required[0])) {
+      run.findings.note = format(
+          "{} does not give the value of {} for {}; that a CLK_ constant equals the host's is only usual",
+          test.function_name(), constant_name(static_cast<cl_uint>(required[0])), image.format->name);
+    }
+    return;
   }
-  offer(trial, dispatch, std::move(checks));
-}
-
-/// Offers the query on an image, then on a tiny one.
-void offer_queries(Trial& trial, const HostImage& image) {
-  offer_query(trial, query_of(trial.plan, image));
-  Extent tiny = cube_extent(image.shape, 2);
-  tiny[0] = 3;
-  offer_query(trial, query_of(trial.plan, HostImage(*image.format, image.shape, tiny)));
+  for (std::size_t c = 0; c < answer.width; ++c) {
+    check_answer(run.findings, std::as_bytes(std::span(answer.bytes)), c, Scalar::i32, required[c],
+                 answer.width == 1 ? std::string(test.function_name())
+                                   : format("{}.{}", test.function_name(), "xyzw"[c]),
+                 *image.format);
+  }
 }
 
 }  // namespace
 
-void test_query(Trial& trial) {
-  check_every_format(trial, [&](const HostImage& image) -> std::string {
-    const Dispatch dispatch = query_of(trial.plan, image);
-    const bool offers = trial.settings.reproducers && trial.accuracy.wrong == 0;
-    // A crash leaves no later chance.
-    if (offers && trial.alone) offer_queries(trial, image);
-    const Color got = run(trial, dispatch).buffers.front().get(0);
-    const Color required = answer_to(trial.plan.call, image);
-    if (got == required) return {};
-    if (offers && !trial.alone) offer_queries(trial, image);
-    const std::size_t width = dispatch.recipe.answer_width();
-    return format("{} gave {}, required {},", trial.plan.function(),
-                  describe_values(std::span(got).first(width)),
-                  describe_values(std::span(required).first(width)));
-  });
-}
-
-void test_image_info(Trial& trial) {
-  check_every_format(trial, [&](const HostImage& image) -> std::string {
-    const cl_image_desc asked = descriptor_of(image.shape, image.extent);
-    const DeviceImage made = create_image(trial.context, trial.access(image), *image.format, asked);
-    const auto id = query<cl_image_format>(clGetImageInfo, made.get(), cl_image_info{CL_IMAGE_FORMAT});
-    if (!image.format->is(id.image_channel_order, id.image_channel_data_type)) {
-      return format("CL_IMAGE_FORMAT is (0x{:x}, 0x{:x})", id.image_channel_order,
-                    id.image_channel_data_type);
-    }
-    struct Fact {
-      cl_image_info id;
-      std::string_view name;
-      std::size_t required;
+void test_query(CaseRun& run) {
+  check_every_format(run, [&](const HostImage& image) {
+    const auto record_tiny = [&] {
+      if (!repro::recording()) return;
+      Extent tiny = cube_extent(image.shape, 2);
+      tiny[0] = 3;
+      CaseRun small = run.for_reproducer();
+      check_query(small, HostImage(*image.format, image.shape, tiny));
+      repro::start_run();
     };
-    for (const Fact& fact : {Fact{CL_IMAGE_ELEMENT_SIZE, "CL_IMAGE_ELEMENT_SIZE", image.format->pixel_size},
-                             Fact{CL_IMAGE_WIDTH, "CL_IMAGE_WIDTH", asked.image_width},
-                             Fact{CL_IMAGE_HEIGHT, "CL_IMAGE_HEIGHT", asked.image_height},
-                             Fact{CL_IMAGE_DEPTH, "CL_IMAGE_DEPTH", asked.image_depth},
-                             Fact{CL_IMAGE_ARRAY_SIZE, "CL_IMAGE_ARRAY_SIZE", asked.image_array_size}}) {
-      const auto got = query<std::size_t>(clGetImageInfo, made.get(), fact.id);
-      if (got != fact.required) return format("{} is {}, required {},", fact.name, got, fact.required);
-    }
-    return {};
+    if (run.findings.failures > 0) return check_query(run, image);
+    // Before, in case the driver crashes, and after a failure, to be tried first.
+    record_tiny();
+    check_query(run, image);
+    if (run.findings.failures > 0) record_tiny();
   });
 }
 
-void test_supported_formats(Trial& trial) {
-  const Plan& plan = trial.plan;
-  const std::vector<cl_image_format>& listed = trial.support.listed(plan);
+void test_image_info(CaseRun& run) {
+  check_every_format(run, [&](const HostImage& image) {
+    const Format& layout = *image.format;
+    const cl_image_desc asked = descriptor_of(image.shape, image.extent);
+    const image::DeviceImage made = create_image(run.context, run.access(image), layout, asked);
+    const auto id = query<cl_image_format>(clGetImageInfo, made.get(), cl_image_info{CL_IMAGE_FORMAT});
+    for (const std::size_t index : {0U, 1U}) {
+      check_answer(run.findings, std::as_bytes(std::span(&id, 1)), index, Scalar::u32,
+                   load_bits(Scalar::u32, &layout.id, index), "CL_IMAGE_FORMAT", layout);
+    }
+    for (const auto& [name, required] :
+         {std::pair<cl_image_info, std::size_t>{CL_IMAGE_ELEMENT_SIZE, layout.pixel_size},
+          {CL_IMAGE_WIDTH, asked.image_width},
+          {CL_IMAGE_HEIGHT, asked.image_height},
+          {CL_IMAGE_DEPTH, asked.image_depth},
+          {CL_IMAGE_ARRAY_SIZE, asked.image_array_size}}) {
+      const auto got = query<std::size_t>(clGetImageInfo, made.get(), name);
+      check_answer(run.findings, std::as_bytes(std::span(&got, 1)), 0, scalar_of<std::size_t>(), required,
+                   constant_name(name), layout);
+    }
+  });
+}
+
+void test_supported_formats(CaseRun& run) {
+  const ImageCase& test = run.test;
+  const std::vector<cl_image_format>& listed = run.formats.listed(test);
   std::vector<const Format*> known;
   std::vector<std::string> unknown;
   for (const auto& [order, type] : listed) {
-    if (known.emplace_back(find_format(order, type)) == nullptr)
+    if (known.emplace_back(image::find_format(order, type)) == nullptr)
       unknown.push_back(format("(0x{:x}, 0x{:x})", order, type));
   }
   std::vector<std::string> missing;
-  for (const Format& each : all_formats()) {
-    if (!trial.support.is_required(plan, plan.shape(), each)) continue;
-    ++trial.accuracy.checked;
+  for (const Format& each : image::all_formats()) {
+    if (!run.formats.is_required(test, test.shape(), each)) continue;
+    ++run.findings.accuracy.checked;
     if (std::ranges::find(known, &each) == known.end()) missing.push_back(each.name);
   }
-  trial.accuracy.wrong = missing.size();
-  if (!missing.empty()) throw Failure("required but not listed: " + join(missing, ", "));
+  run.findings.accuracy.wrong = missing.size();
+  if (!missing.empty()) {
+    Cause cause(FailureKind::assertion);
+    for (const std::string& name : missing) cause.add("unlisted", name);
+    throw Failure("required but not listed: " + join(missing, ", "), cause);
+  }
   if (!unknown.empty())
-    trial.remark = "listed but outside the core specification, so not tested: " + join(unknown, ", ");
+    run.findings.remark = "listed but outside the core specification, so not tested: " + join(unknown, ", ");
 }
 
-}  // namespace cruller::image
+}  // namespace cruller::images

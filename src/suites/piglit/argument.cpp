@@ -1,5 +1,6 @@
 #include "suites/piglit/argument.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -51,33 +52,17 @@ bool parse_content(Words& words, Argument& argument) {
   return false;
 }
 
-std::size_t pixel_bytes(const cl_image_format& format) {
-  std::size_t channels = 4;
-  switch (format.image_channel_order) {
-    case CL_R:
-    case CL_A:
-    case CL_INTENSITY:
-    case CL_LUMINANCE: channels = 1; break;
-    case CL_Rx:
-    case CL_RG:
-    case CL_RA: channels = 2; break;
-    case CL_RGx:
-    case CL_RGB: channels = 3; break;
-    default: break;
-  }
-  switch (format.image_channel_data_type) {
-    case CL_UNORM_SHORT_565:
-    case CL_UNORM_SHORT_555: return 2;
-    case CL_UNORM_INT_101010: return 4;
-    case CL_SNORM_INT8:
-    case CL_UNORM_INT8:
-    case CL_SIGNED_INT8:
-    case CL_UNSIGNED_INT8: return channels;
-    case CL_SIGNED_INT32:
-    case CL_UNSIGNED_INT32:
-    case CL_FLOAT: return 4 * channels;
-    default: return 2 * channels;
-  }
+const image::Format& parse_format(Words& words) {
+  words.expect("image_channel_order");
+  const std::string_view order = words.take("a channel order");
+  words.expect("image_channel_data_type");
+  const std::string name = format("{}_{}", order, words.take("a channel type"));
+  const std::vector<image::Format>& formats = image::all_formats();
+  const auto found = std::ranges::find(formats, lowercase(name),
+                                       [](const image::Format& each) { return lowercase(each.name); });
+  if (found == formats.end())
+    words.refuse("a format of the specification, such as RGBA with UNORM_INT8", name);
+  return *found;
 }
 
 void parse_image(Words& words, Argument& argument) {
@@ -85,58 +70,30 @@ void parse_image(Words& words, Argument& argument) {
   words.expect("image_type");
   words.expect("2d");
   words.expect("image_width");
-  argument.width = words.number("a width", 1, longest_side);
+  argument.extent[0] = words.number("a width", 1, longest_side);
   words.expect("image_height");
-  argument.height = words.number("a height", 1, longest_side);
-  argument.length = argument.width * argument.height;
-  words.expect("image_channel_order");
-  argument.format.image_channel_order = words.choice("a channel order", {{"r", CL_R},
-                                                                         {"rx", CL_Rx},
-                                                                         {"a", CL_A},
-                                                                         {"intensity", CL_INTENSITY},
-                                                                         {"luminance", CL_LUMINANCE},
-                                                                         {"rg", CL_RG},
-                                                                         {"rgx", CL_RGx},
-                                                                         {"ra", CL_RA},
-                                                                         {"rgb", CL_RGB},
-                                                                         {"rgbx", CL_RGBx},
-                                                                         {"rgba", CL_RGBA},
-                                                                         {"argb", CL_ARGB},
-                                                                         {"bgra", CL_BGRA}});
-  words.expect("image_channel_data_type");
-  argument.format.image_channel_data_type =
-      words.choice("a channel type", {{"snorm_int8", CL_SNORM_INT8},
-                                      {"snorm_int16", CL_SNORM_INT16},
-                                      {"unorm_int8", CL_UNORM_INT8},
-                                      {"unorm_int16", CL_UNORM_INT16},
-                                      {"unorm_short_565", CL_UNORM_SHORT_565},
-                                      {"unorm_short_555", CL_UNORM_SHORT_555},
-                                      {"unorm_int_101010", CL_UNORM_INT_101010},
-                                      {"signed_int8", CL_SIGNED_INT8},
-                                      {"signed_int16", CL_SIGNED_INT16},
-                                      {"signed_int32", CL_SIGNED_INT32},
-                                      {"unsigned_int8", CL_UNSIGNED_INT8},
-                                      {"unsigned_int16", CL_UNSIGNED_INT16},
-                                      {"unsigned_int32", CL_UNSIGNED_INT32},
-                                      {"half_float", CL_HALF_FLOAT},
-                                      {"float", CL_FLOAT}});
-  if (pixel_bytes(argument.format) * argument.length != argument.bytes()) {
+  argument.extent[1] = words.number("a height", 1, longest_side);
+  argument.length = image::volume(argument.extent);
+  argument.format = &parse_format(words);
+  if (argument.format->padded_pixel_size() * argument.length != argument.bytes()) {
     words.refuse(format("a pixel of this format has {} bytes, but the type has {}",
-                        pixel_bytes(argument.format), argument.bytes() / argument.length));
+                        argument.format->padded_pixel_size(), argument.bytes() / argument.length));
   }
 }
 
-void parse_sampler(Words& words, Argument& argument) {
+image::Sampling parse_sampler(Words& words) {
+  image::Sampling sampling;
   words.expect("normalized_coords");
-  argument.normalized = words.boolean();
+  sampling.normalized = words.boolean();
   words.expect("addressing_mode");
-  argument.addressing = words.choice("an addressing mode", {{"none", CL_ADDRESS_NONE},
+  sampling.addressing = words.choice("an addressing mode", {{"none", CL_ADDRESS_NONE},
                                                             {"clamp_to_edge", CL_ADDRESS_CLAMP_TO_EDGE},
                                                             {"clamp", CL_ADDRESS_CLAMP},
                                                             {"repeat", CL_ADDRESS_REPEAT},
                                                             {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT}});
   words.expect("filter_mode");
-  argument.filter = words.choice("a filter", {{"nearest", CL_FILTER_NEAREST}, {"linear", CL_FILTER_LINEAR}});
+  sampling.filter = words.choice("a filter", {{"nearest", CL_FILTER_NEAREST}, {"linear", CL_FILTER_LINEAR}});
+  return sampling;
 }
 
 Tolerance parse_tolerance(Words& words, Scalar type) {
@@ -172,7 +129,7 @@ Argument parse_argument(const Entry& entry) {
                     .index = static_cast<cl_uint>(words.number("an index", 0, highest_index))};
   if (words.accept("sampler")) {
     argument.kind = Argument::Kind::sampler;
-    parse_sampler(words, argument);
+    argument.sampling = parse_sampler(words);
   } else {
     if (words.accept("buffer")) {
       argument.kind = Argument::Kind::buffer;

@@ -8,6 +8,7 @@
 
 #include "cruller/opencl.hpp"
 #include "cruller/scalar.hpp"
+#include "image/sampling.hpp"
 #include "platform/files.hpp"
 #include "suites/piglit/document.hpp"
 
@@ -36,13 +37,9 @@ struct Argument {
   std::vector<std::uint64_t> values;  ///< As bits. They repeat if there are fewer than `count()`.
   Tolerance tolerance;
 
-  cl_image_format format{};
-  std::size_t width = 0;
-  std::size_t height = 0;
-
-  bool normalized = false;
-  cl_addressing_mode addressing = CL_ADDRESS_NONE;
-  cl_filter_mode filter = CL_FILTER_NEAREST;
+  const image::Format* format = nullptr;
+  image::Extent extent{1, 1, 1};
+  image::Sampling sampling;
 
   /// How many scalars it has, leaving out the padding of 3-vectors.
   std::size_t count() const { return length * lanes; }

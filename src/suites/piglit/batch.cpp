@@ -1,10 +1,11 @@
 #include "suites/piglit/batch.hpp"
 
-#include <list>
 #include <map>
+#include <ranges>
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "launch/isolate.hpp"
 #include "suites/piglit/execute.hpp"
 #include "suites/piglit/program.hpp"
 #include "suites/piglit/sharing.hpp"
@@ -12,28 +13,29 @@
 namespace cruller::piglit {
 namespace {
 
-struct PendingTest {
-  Case listed;
-  std::size_t line = 0;
-  Test test;
-  std::string shared_failure;
-};
-
-/// A file whose program is yet to be built, with the tests that have no verdict yet.
-struct PendingFile {
+/// A file with tests that need a launch.
+struct TestFile {
   std::string path;
   ProgramText text;
-  std::list<PendingTest> tests;
   std::optional<Shareable> shareable;
+  Program own_program;  ///< Built when first needed.
+};
 
-  void add_cases_to(std::vector<Case>& cases) const {
-    for (const PendingTest& each : tests) cases.push_back(each.listed);
-  }
+struct PendingTest {
+  std::size_t file = 0;
+  std::size_t line = 0;
+  Test test;
+};
+
+/// Some tests of one file, by their positions in the batch.
+struct FileTests {
+  TestFile* file;
+  std::vector<std::size_t> members;
 };
 
 /// The result of some work, with the file and line in front of a failure.
 template <class Work>
-Result attempt(const std::string& path, std::size_t line, Work work) {
+Result result_at(const std::string& path, std::size_t line, Work work) {
   const Stopwatch stopwatch;
   Result result;
   try {
@@ -59,122 +61,140 @@ Names kernels_in(const Document& document, const Config& config) {
   return kernels;
 }
 
-class Batch {
+class BatchRun {
  public:
-  explicit Batch(const Environment& environment) : environment_(environment) {}
+  explicit BatchRun(const Environment& environment) : environment_(environment) {}
 
   /// Gives its verdict to each case that needs no launch.
   void add(const Selection& selection) {
     environment_.recorder.begin(selection.cases);
     Document document;
     Config config;
-    PendingFile file{.path = selection.path};
-    const Result outcome = attempt(file.path, 1, [&] {
+    TestFile file{.path = selection.path};
+    const Result outcome = result_at(file.path, 1, [&] {
       document = read_document(file.path);
       config = parse_config(document, kind_of(file.path));
       file.text = program_text(file.path, document, config, environment_.context.device());
       if (document.tests.empty()) check_build(environment_.context, file.text, config);
     });
     for (std::size_t i = 0; i < selection.cases.size(); ++i) {
-      PendingTest pending{.listed = selection.cases[i]};
+      PendingTest pending{.file = files_.size()};
       Result result = outcome;
       if (outcome.status != Status::fail && !document.tests.empty()) {
         const Section& section = document.tests.at(selection.tests[i]);
         pending.line = section.line;
-        const Result parsed = attempt(file.path, section.line, [&] {
+        const Result parsed = result_at(file.path, section.line, [&] {
           pending.test = parse_test(section, config);
           check_range(environment_.context.device(), pending.test.launch);
         });
         if (parsed.status > result.status) result = parsed;
       }
       if (result.status != Status::pass || document.tests.empty()) {
-        environment_.recorder.finish(pending.listed, result);
+        environment_.recorder.finish(selection.cases[i], result);
       } else {
-        file.tests.push_back(std::move(pending));
+        cases_.push_back(selection.cases[i]);
+        tests_.push_back(std::move(pending));
       }
     }
-    if (file.tests.empty()) return;
-    if (!file.text.binary && !environment_.settings.unpacked) {
+    if (tests_.empty() || tests_.back().file != files_.size()) return;
+    if (!file.text.binary) {
       file.shareable = make_shareable(file.text.content, file.text.options, kernels_in(document, config));
     }
     files_.push_back(std::move(file));
   }
 
   void run() {
-    std::map<std::string, std::vector<PendingFile*>> groups;
-    for (PendingFile& file : files_) {
-      if (file.shareable) groups[file.shareable->setting].push_back(&file);
-    }
-    for (const auto& [setting, group] : groups) run_shared(group);
-    for (PendingFile& file : files_) {
-      if (!file.tests.empty()) run_alone(file);
-    }
+    isolate(
+        cases_, std::bind_front(&BatchRun::attempt, this),
+        [&](std::size_t member, Result result) {
+          environment_.recorder.finish(cases_[member], std::move(result));
+        },
+        environment_.settings.unpacked ? Packing::apart : Packing::together);
   }
 
  private:
-  Result run_test(const PendingFile& file, const PendingTest& pending, cl_program program,
-                  const std::string& kernel) {
-    environment_.recorder.begin({&pending.listed, 1});
-    return attempt(file.path, pending.line, [&] {
+  void attempt(std::span<const std::size_t> members, Packing packing, const TakeResult& take) {
+    std::vector<FileTests> by_file;
+    for (const std::size_t member : members) {
+      TestFile* file = &files_[tests_[member].file];
+      if (by_file.empty() || by_file.back().file != file) by_file.push_back({file});
+      by_file.back().members.push_back(member);
+    }
+    std::map<std::string, std::vector<FileTests>> by_setting;
+    for (const FileTests& each : by_file) {
+      if (packing == Packing::together && each.file->shareable) {
+        by_setting[each.file->shareable->setting].push_back(each);
+      } else {
+        run_alone(each, take);
+      }
+    }
+    for (const auto& [setting, group] : by_setting) run_shared(group, take);
+  }
+
+  void begin(std::span<const FileTests> group) {
+    std::vector<Case> cases;
+    for (const FileTests& each : group) {
+      for (const std::size_t member : each.members) cases.push_back(cases_[member]);
+    }
+    environment_.recorder.begin(cases);
+  }
+
+  Result run_test(std::size_t member, cl_program program, const std::string& kernel) {
+    const PendingTest& pending = tests_[member];
+    environment_.recorder.begin({&cases_[member], 1});
+    return result_at(files_[pending.file].path, pending.line, [&] {
       execute(environment_.context, program, kernel, pending.test,
-              Random(environment_.settings.seed, pending.listed.name));
+              Random(environment_.settings.seed, cases_[member].name));
     });
   }
 
-  /// Leaves each test that fails pending: only its file's own program may condemn it.
-  void run_shared(std::span<PendingFile* const> group) {
-    if (group.size() < 2) return;
+  void run_shared(std::span<const FileTests> group, const TakeResult& take) {
+    if (group.size() == 1) return run_alone(group.front(), take);
     std::vector<const Shareable*> parts;
-    std::vector<Case> cases;
-    for (const PendingFile* file : group) {
-      parts.push_back(&*file->shareable);
-      file->add_cases_to(cases);
-    }
-    environment_.recorder.begin(cases);
+    for (const FileTests& each : group) parts.push_back(&*each.file->shareable);
+    begin(group);
     const SharedSource shared = share(parts);
     Program program;
     try {
       program = environment_.context.programs().build(shared.text, parts.front()->options);
-    } catch (const ClError&) {
-      run_shared(group.first(group.size() / 2));
-      run_shared(group.subspan(group.size() / 2));
+    } catch (const ClError& error) {
+      if (error.status != CL_BUILD_PROGRAM_FAILURE) {
+        for (const std::size_t member : group | std::views::transform(&FileTests::members) | std::views::join)
+          take(member, result_of(std::current_exception()));
+        return;
+      }
+      // Files that were not written to be joined may clash, so a refusal is not held against the driver.
+      run_shared(group.first(group.size() / 2), take);
+      run_shared(group.subspan(group.size() / 2), take);
       return;
     }
     for (std::size_t i = 0; i < group.size(); ++i) {
-      group[i]->tests.remove_if([&](PendingTest& pending) {
-        const std::string& kernel = pending.test.launch.kernel;
+      for (const std::size_t member : group[i].members) {
+        const std::string& kernel = tests_[member].test.launch.kernel;
         const auto renamed = shared.renamed[i].find(kernel);
-        const Result result = run_test(*group[i], pending, program.get(),
-                                       renamed == shared.renamed[i].end() ? kernel : renamed->second);
-        if (result.status == Status::fail) {
-          pending.shared_failure = result.message;
-          return false;
-        }
-        environment_.recorder.finish(pending.listed, result);
-        return true;
-      });
+        take(member,
+             run_test(member, program.get(), renamed == shared.renamed[i].end() ? kernel : renamed->second));
+      }
     }
   }
 
-  void run_alone(const PendingFile& file) {
-    std::vector<Case> cases;
-    file.add_cases_to(cases);
-    environment_.recorder.begin(cases);
-    Program program;
-    const Result built = attempt(file.path, 1, [&] { program = build(environment_.context, file.text); });
-    for (const PendingTest& pending : file.tests) {
-      Result result = program ? run_test(file, pending, program.get(), pending.test.launch.kernel) : built;
-      if (result.status == Status::pass && !pending.shared_failure.empty()) {
-        result.flaky = true;
-        result.message = "passed in its own program, after failing in one shared with other files:\n" +
-                         pending.shared_failure;
-      }
-      environment_.recorder.finish(pending.listed, std::move(result));
+  void run_alone(const FileTests& tests, const TakeResult& take) {
+    TestFile& file = *tests.file;
+    begin({&tests, 1});
+    const Result built = result_at(file.path, 1, [&] {
+      if (!file.own_program) file.own_program = build(environment_.context, file.text);
+    });
+    for (const std::size_t member : tests.members) {
+      take(member, file.own_program
+                       ? run_test(member, file.own_program.get(), tests_[member].test.launch.kernel)
+                       : built);
     }
   }
 
   const Environment& environment_;
-  std::vector<PendingFile> files_;
+  std::vector<TestFile> files_;
+  std::vector<Case> cases_;
+  std::vector<PendingTest> tests_;  ///< One for each of `cases_`.
 };
 
 }  // namespace
@@ -188,7 +208,7 @@ Document read_document(const std::string& path) {
 }
 
 void run_batch(std::span<const Selection> files, const Environment& environment) {
-  Batch batch(environment);
+  BatchRun batch(environment);
   for (const Selection& selection : files) batch.add(selection);
   batch.run();
 }

@@ -13,7 +13,8 @@ namespace cruller::piglit {
 
 /// A fault in the file. Whoever knows the file's name puts it in front.
 struct Malformed : Failure {
-  Malformed(std::size_t line, const std::string& cause) : Failure(cause), line(line) {}
+  Malformed(std::size_t line, const std::string& message)
+      : Failure(message, Cause().add("file", "malformed")), line(line) {}
   std::size_t line;
 };
 

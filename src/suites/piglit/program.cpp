@@ -52,10 +52,8 @@ std::string options_for(const Config& config, const Device& device) {
     throw Skip(
         format("needs OpenCL C {}.{}", config.oldest_language / 100, config.oldest_language / 10 % 10));
   }
-  if (config.build_options.find("-cl-std") != std::string::npos) return config.build_options;
   // No option names 1.0.
-  return format("{} -cl-std=CL{}.{}", config.build_options, std::max(language, 110) / 100,
-                std::max(language, 110) / 10 % 10);
+  return BuildOptions(config.build_options).or_language(std::max(language, 110)).text();
 }
 
 std::string read_program(const std::filesystem::path& file, bool binary) {
@@ -101,7 +99,9 @@ void check_build(const Context& context, const ProgramText& text, const Config& 
     if (config.expect_build_failure && refused) return;
     throw;
   }
-  if (config.expect_build_failure) throw Failure("the program built, but expect_build_fail is set");
+  if (config.expect_build_failure)
+    throw Failure("the program built, but expect_build_fail is set",
+                  Cause(FailureKind::assertion).add("expected", "a build error"));
   if (!config.defaults.kernel.empty()) context.create_kernel(program.get(), config.defaults.kernel);
 }
 

@@ -19,7 +19,7 @@ std::optional<Sizes> parse_sizes_or_null(Words& words) {
 }
 
 /// The keys that both kinds of section have.
-void parse_launch_entry(const Entry& entry, std::string_view section, Launch& launch) {
+void parse_launch_entry(const Entry& entry, std::string_view section, LaunchSettings& launch) {
   Words words(entry);
   if (entry.key == "name") return;
   if (entry.key == "kernel_name") {
@@ -54,7 +54,7 @@ bool parse_flag(const Entry& entry) {
   return flag;
 }
 
-void check_sizes(const Launch& launch, std::size_t line) {
+void check_sizes(const LaunchSettings& launch, std::size_t line) {
   for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
     if (launch.global[axis] == 0 || (launch.local && (*launch.local)[axis] == 0)) {
       throw Malformed(

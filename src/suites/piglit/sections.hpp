@@ -16,7 +16,7 @@ constexpr std::uint64_t most_work_items = std::uint64_t{1} << 32;
 using Sizes = std::array<std::size_t, 3>;
 
 /// What `[config]` may set for all tests, and each test for itself.
-struct Launch {
+struct LaunchSettings {
   std::string kernel;
   bool expect_failure = false;
   std::size_t dimensions = 1;
@@ -27,7 +27,7 @@ struct Launch {
 };
 
 struct Config {
-  Launch defaults;
+  LaunchSettings defaults;
   int oldest_language = 0;  ///< As in `__OPENCL_C_VERSION__`.
   int newest_language = 990;
   std::optional<Entry> platform_regex;
@@ -42,7 +42,7 @@ struct Config {
 };
 
 struct Test {
-  Launch launch;
+  LaunchSettings launch;
   std::vector<Argument> inputs;
   std::vector<Argument> outputs;
 };

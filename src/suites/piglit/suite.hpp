@@ -1,3 +1,6 @@
+// piglit's program tests. A file is read into a `Document` of entries, and those into a `Config` and `Test`s.
+// The files of a batch share one program where they can, each test becomes one `Launch`, and its outputs are
+// compared with the listed values. `isolate` runs a failing test again from its own file.
 #pragma once
 
 #include <memory>

@@ -1,12 +1,12 @@
 #include "suites/piglit/words.hpp"
 
-#include <bit>
 #include <cerrno>
 #include <cstdlib>
 #include <optional>
 #include <vector>
 
 #include "base/text.hpp"
+#include "numeric/format.hpp"
 
 namespace cruller::piglit {
 namespace {
@@ -73,13 +73,11 @@ double Words::real() {
 }
 
 std::uint64_t Words::literal(Scalar type) {
-  if (type == Scalar::f16) return to_half(real()).bits;
-  if (type == Scalar::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(real()));
-  if (type == Scalar::f64) return std::bit_cast<std::uint64_t>(real());
+  if (is_float(type)) return bits_of(type, real());
   const std::string_view word = take("an integer");
   const auto value = parse_integer(word, is_signed(type));
   if (!value) refuse(format("a value of type {}", name_of(type)), word);
-  return *value & (~std::uint64_t{0} >> (64 - 8 * size_of(type)));
+  return *value & all_ones(type);
 }
 
 std::uint32_t Words::choice(std::string_view what,

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "cruller/random.hpp"
-#include "image/host_image.hpp"
+#include "suites/images/image_case.hpp"
 
-namespace cruller::image {
+namespace cruller::images {
 
 struct Region {
   Extent origin{};
@@ -30,8 +30,8 @@ HostImage cut(const HostImage& image, const Region& region);
 void paste(HostImage& image, const Extent& origin, const HostImage& part);
 
 /// Room for the pixels of a region, full of random bytes, with more before, between and after the rows.
-struct Linear {
-  Linear(const HostImage& part, const Pitches& pitches, Random& random);
+struct PitchedMemory {
+  PitchedMemory(const HostImage& part, const Pitches& pitches, Random& random);
 
   unsigned char* start() { return &bytes[offset]; }
   /// Moves the start to an address that is a multiple of `alignment`.
@@ -42,4 +42,4 @@ struct Linear {
   std::vector<unsigned char> bytes;
 };
 
-}  // namespace cruller::image
+}  // namespace cruller::images

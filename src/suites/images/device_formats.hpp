@@ -8,25 +8,24 @@
 #include "image/format.hpp"
 #include "image/shape.hpp"
 #include "opencl/context.hpp"
-#include "suites/images/plan.hpp"
+#include "suites/images/image_case.hpp"
 
-namespace cruller::image {
+namespace cruller::images {
 
-class Support {
+class DeviceFormats {
  public:
-  explicit Support(const Context& context) : context_(context) {}
+  explicit DeviceFormats(const Context& context) : context_(context) {}
 
   /// Throws a Skip if the device lacks what a case needs, and a Failure if it may not lack it.
-  void check(const Plan& plan, const Settings& settings);
+  void check(const ImageCase& test);
 
   /// The flag with which to create a case's image of some format; 0 if the device does not list it.
-  cl_mem_flags access(const Plan& plan, const Shape& shape, const Format& format);
+  cl_mem_flags access(const ImageCase& test, const Shape& shape, const Format& format);
   /// What the device answers for the case's kind of access.
-  const std::vector<cl_image_format>& listed(const Plan& plan);
-  bool is_required(const Plan& plan, const Shape& shape, const Format& format) const;
+  const std::vector<cl_image_format>& listed(const ImageCase& test);
+  bool is_required(const ImageCase& test, const Shape& shape, const Format& format) const;
 
-  /// The format with this device's pixel size. The specification counts the x of `CL_Rx` and `CL_RGx` as a
-  /// channel, and the conformance suite does not, so the device decides.
+  /// The format with this device's pixel size, which may be `Format::padded_pixel_size`.
   const Format& as_stored(const Shape& shape, cl_mem_flags access, const Format& format);
 
   /// The longest that an axis may be.
@@ -34,11 +33,11 @@ class Support {
 
  private:
   const std::vector<cl_image_format>& listed(cl_mem_flags flags, const Shape& shape);
-  void check_features(const Plan& plan, const Settings& settings) const;
+  void check_features(const ImageCase& test) const;
 
   const Context& context_;
   std::map<std::pair<cl_mem_flags, cl_mem_object_type>, std::vector<cl_image_format>> listed_;
   std::map<const Format*, Format> stored_;
 };
 
-}  // namespace cruller::image
+}  // namespace cruller::images

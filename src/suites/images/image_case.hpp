@@ -5,14 +5,28 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "image/sampling.hpp"
 #include "model/suite.hpp"
 
-namespace cruller::image {
+namespace cruller::images {
 
-enum class Call : std::uint8_t {
+using image::AcceptedColor;
+using image::Color;
+using image::Encoding;
+using image::Extent;
+using image::Field;
+using image::Format;
+using image::HostImage;
+using image::Interval;
+using image::is_always_required;
+using image::Point;
+using image::Sampling;
+using image::Shape;
+
+enum class Function : std::uint8_t {
   // In a kernel, on one format.
   read,
   sample,
@@ -66,8 +80,8 @@ enum class Variant : std::uint8_t {
 /// How a variant ends the name of a case.
 std::string_view suffix_of(Variant variant);
 
-struct Plan {
-  Call call = Call::read;
+struct ImageCase {
+  Function function = Function::read;
   Variant variant = Variant::plain;
   bool half = false;  ///< `read_imageh` or `write_imageh`.
   std::uint8_t shape_index = 0;
@@ -75,23 +89,33 @@ struct Plan {
   std::uint8_t sampling_index = 0;
   std::uint16_t format_index = 0;  ///< A query's says only whether it is on depth images.
 
-  static Plan of(const Case& listed) { return std::bit_cast<Plan>(listed.key); }
+  static ImageCase of(const Case& listed) { return std::bit_cast<ImageCase>(listed.key); }
 
-  const Shape& shape() const { return all_shapes[shape_index]; }
-  const Shape& target() const { return all_shapes[target_index]; }
-  const Format& format() const { return all_formats()[format_index]; }
+  const Shape& shape() const { return image::all_shapes[shape_index]; }
+  const Shape& target() const { return image::all_shapes[target_index]; }
+  const Format& format() const { return image::all_formats()[format_index]; }
   Sampling sampling() const;
 
-  bool has_kernel() const { return call < Call::supported_formats; }
-  bool on_every_format() const { return call >= Call::width && call <= Call::image_info; }
-  bool is_read_write() const { return variant == Variant::read_write || call == Call::fence; }
+  bool has_kernel() const { return function < Function::supported_formats; }
+  bool on_every_format() const { return function >= Function::width && function <= Function::image_info; }
+  bool is_read_write() const { return variant == Variant::read_write || function == Function::fence; }
   bool is_write_only() const {
-    return variant == Variant::write_only || (call == Call::write && !is_read_write());
+    return variant == Variant::write_only || (function == Function::write && !is_read_write());
   }
 
   bool names_language() const { return variant == Variant::cl1_2 || variant == Variant::cl3_0; }
+  bool asks_for_channels() const {
+    return function == Function::channel_order || function == Function::channel_data_type;
+  }
+  /// The first and last answer of such a query that OpenCL C 1.2 has a `CLK_` name for, as the host numbers
+  /// them.
+  std::pair<cl_uint, cl_uint> named_channel_constants() const {
+    return function == Function::channel_order ? std::pair(CL_R, CL_RGBx)
+                                               : std::pair(CL_SNORM_INT8, CL_FLOAT);
+  }
   bool takes_sampler() const {
-    return call == Call::sample && variant != Variant::constant && variant != Variant::constant_in_kernel;
+    return function == Function::sample && variant != Variant::constant &&
+           variant != Variant::constant_in_kernel;
   }
 
   /// The element type of the colours in the kernel.
@@ -99,7 +123,7 @@ struct Plan {
   /// What ends the name of `read_image` and `write_image`: "f", "ui".
   std::string_view suffix() const;
   /// The built-in or the host call, without that suffix.
-  std::string_view function() const;
+  std::string_view function_name() const;
 };
 
 /// The addressing modes run from `CL_ADDRESS_NONE` to this: the repeating ones need normalised coordinates.
@@ -111,6 +135,6 @@ constexpr cl_addressing_mode last_addressing(bool normalized) {
 std::string_view name_of_addressing(cl_addressing_mode mode);
 
 /// Appends every image case, with those that share a kernel side by side.
-void list_plans(std::vector<Case>& cases);
+void list_image_cases(std::vector<Case>& cases);
 
-}  // namespace cruller::image
+}  // namespace cruller::images

@@ -1,11 +1,11 @@
-#include "suites/images/plan.hpp"
+#include "suites/images/image_case.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "suites/images/support.hpp"
+#include "suites/images/device_formats.hpp"
 
-namespace cruller::image {
+namespace cruller::images {
 namespace {
 
 constexpr auto function_names = std::to_array<std::string_view>({"read_image",
@@ -29,7 +29,7 @@ constexpr auto function_names = std::to_array<std::string_view>({"read_image",
                                                                  "clEnqueueCopyImage",
                                                                  "clEnqueueCopyImageToBuffer",
                                                                  "clEnqueueCopyBufferToImage"});
-static_assert(function_names.size() == static_cast<std::size_t>(Call::copy_from_buffer) + 1);
+static_assert(function_names.size() == static_cast<std::size_t>(Function::copy_from_buffer) + 1);
 
 constexpr auto variant_suffixes = std::to_array<std::string_view>(
     {"", "_constant", "_constant_in_kernel", "_both_samplers", "_cl1_2", "_cl3_0", "_write_only",
@@ -55,23 +55,23 @@ constexpr auto samplings = [] {
 constexpr float case_cost = 0.3F;
 constexpr float kernel_cost = 60;
 
-void append_name(std::string& name, const Plan& plan) {
-  name.append("image/").append(plan.function());
-  if (plan.call <= Call::write) name.append(plan.suffix());
-  name.append("/").append(plan.shape().name);
-  if (plan.target_index != plan.shape_index) name.append("_to_").append(plan.target().name);
-  if (!plan.on_every_format()) {
-    name.append("_").append(plan.format().name);
-  } else if (plan.format().is_depth()) {
+void append_name(std::string& name, const ImageCase& test) {
+  name.append("image/").append(test.function_name());
+  if (test.function <= Function::write) name.append(test.suffix());
+  name.append("/").append(test.shape().name);
+  if (test.target_index != test.shape_index) name.append("_to_").append(test.target().name);
+  if (!test.on_every_format()) {
+    name.append("_").append(test.format().name);
+  } else if (test.format().is_depth()) {
     name.append("_depth");
   }
-  if (plan.call == Call::sample) {
-    const Sampling sampling = plan.sampling();
+  if (test.function == Function::sample) {
+    const Sampling sampling = test.sampling();
     name.append(sampling.is_linear() ? "_linear_" : "_nearest_")
         .append(name_of_addressing(sampling.addressing));
     if (sampling.normalized) name.append("_normalized");
   }
-  name.append(suffix_of(plan.variant));
+  name.append(suffix_of(test.variant));
 }
 
 /// One format of each colour type, for what does not depend on the format.
@@ -86,10 +86,10 @@ bool is_any(const Format& /*format*/) { return true; }
 
 bool has_depth_type(const Shape& shape) { return shape.dimensions == 2; }
 
-bool has_query(const Shape& shape, Call call) {
-  if (call == Call::height || call == Call::dim) return shape.dimensions >= 2;
-  if (call == Call::depth) return shape.dimensions == 3;
-  return call != Call::array_size || shape.layered;
+bool has_query(const Shape& shape, Function function) {
+  if (function == Function::height || function == Function::dim) return shape.dimensions >= 2;
+  if (function == Function::depth) return shape.dimensions == 3;
+  return function != Function::array_size || shape.layered;
 }
 
 /// Lists the cases of one image type.
@@ -112,27 +112,29 @@ class Lister {
 
   void list_host_calls() {
     choose_formats(is_any);
-    for (const Call call : {Call::create, Call::read_region, Call::write_region, Call::map, Call::fill,
-                            Call::copy, Call::copy_to_buffer, Call::copy_from_buffer}) {
-      add_each(call, Variant::plain, is_any);
+    for (const Function function :
+         {Function::create, Function::read_region, Function::write_region, Function::map, Function::fill,
+          Function::copy, Function::copy_to_buffer, Function::copy_from_buffer}) {
+      add_each(function, Variant::plain, is_any);
     }
-    for (const Call call : {Call::create, Call::map}) add_each(call, Variant::host_ptr, is_always_required);
-    add_each(Call::copy, Variant::within, is_typical);
-    if (shape_.id != CL_MEM_OBJECT_IMAGE1D_BUFFER) add_each(Call::map, Variant::slice_pitch, is_typical);
+    for (const Function function : {Function::create, Function::map})
+      add_each(function, Variant::host_ptr, is_always_required);
+    add_each(Function::copy, Variant::within, is_typical);
+    if (shape_.id != CL_MEM_OBJECT_IMAGE1D_BUFFER) add_each(Function::map, Variant::slice_pitch, is_typical);
     if (shape_.layered || shape_.dimensions == 3) {
-      for (const Call call : {Call::create, Call::read_region, Call::write_region}) {
-        add_each(call, Variant::slice_pitch, is_typical);
+      for (const Function function : {Function::create, Function::read_region, Function::write_region}) {
+        add_each(function, Variant::slice_pitch, is_typical);
       }
     }
     if (shape_.id == CL_MEM_OBJECT_IMAGE2D) {
-      add_each(Call::fill, Variant::rounding,
+      add_each(Function::fill, Variant::rounding,
                [](const Format& format) { return format.is_normalized() || format.storage == Scalar::f16; });
-      add_each(Call::fill, Variant::saturation, [](const Format& format) {
+      add_each(Function::fill, Variant::saturation, [](const Format& format) {
         return format.encoding != Encoding::floating && format.fields.front().bits < 32;
       });
     }
-    for (base_.target_index = 0; base_.target_index < all_shapes.size(); ++base_.target_index) {
-      if (base_.target_index != base_.shape_index) add_each(Call::copy, Variant::plain, is_typical);
+    for (base_.target_index = 0; base_.target_index < image::all_shapes.size(); ++base_.target_index) {
+      if (base_.target_index != base_.shape_index) add_each(Function::copy, Variant::plain, is_typical);
     }
   }
 
@@ -144,7 +146,7 @@ class Lister {
 
   void choose_formats(const auto& wanted) {
     formats_.clear();
-    const std::vector<Format>& all = all_formats();
+    const std::vector<Format>& all = image::all_formats();
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (wanted(all[i]) && (!all[i].is_depth() || has_depth_type(shape_))) {
         formats_.push_back(static_cast<std::uint16_t>(i));
@@ -152,20 +154,20 @@ class Lister {
     }
   }
 
-  void add(const Plan& plan) {
+  void add(const ImageCase& test) {
     name_.clear();
-    append_name(name_, plan);
-    cases_.push_back({name_, std::bit_cast<std::uint64_t>(plan), case_cost + pending_cost_});
+    append_name(name_, test);
+    cases_.push_back({name_, std::bit_cast<std::uint64_t>(test), case_cost + pending_cost_});
     pending_cost_ = 0;
   }
 
-  void add_each(Call call, Variant variant, bool (*wanted)(const Format&)) {
-    Plan plan = base_;
-    plan.call = call;
-    plan.variant = variant;
+  void add_each(Function function, Variant variant, bool (*wanted)(const Format&)) {
+    ImageCase test = base_;
+    test.function = function;
+    test.variant = variant;
     for (const std::uint16_t format : formats_) {
-      plan.format_index = format;
-      if (wanted(plan.format())) add(plan);
+      test.format_index = format;
+      if (wanted(test.format())) add(test);
     }
   }
 
@@ -173,21 +175,21 @@ class Lister {
   void new_kernel() { pending_cost_ = kernel_cost; }
 
   void list_without_sampler() {
-    for (const Call call : {Call::read, Call::write}) {
+    for (const Function function : {Function::read, Function::write}) {
       new_kernel();
-      add_each(call, Variant::plain, is_any);
-      add_each(call, Variant::largest, is_rgba8);
-      if (call == Call::write && shape_.id == CL_MEM_OBJECT_IMAGE2D) {
+      add_each(function, Variant::plain, is_any);
+      add_each(function, Variant::largest, is_rgba8);
+      if (function == Function::write && shape_.id == CL_MEM_OBJECT_IMAGE2D) {
         for (const Variant variant : {Variant::nan, Variant::infinity}) {
-          add_each(call, variant, [](const Format& format) { return format.is_normalized(); });
+          add_each(function, variant, [](const Format& format) { return format.is_normalized(); });
         }
       }
       new_kernel();
-      add_each(call, Variant::read_write, is_any);
+      add_each(function, Variant::read_write, is_any);
     }
     if (base_.half) return;
     new_kernel();
-    add_each(Call::fence, Variant::plain, is_typical);
+    add_each(Function::fence, Variant::plain, is_typical);
   }
 
   void list_with_sampler(bool filters) {
@@ -197,13 +199,13 @@ class Lister {
       const Sampling sampling = base_.sampling();
       // A half result changes the conversion and the border, which two samplers show for every format.
       const bool in_full = !base_.half || (sampling.addressing == CL_ADDRESS_CLAMP && !sampling.normalized);
-      add_each(Call::sample, Variant::plain, in_full ? is_any : is_always_required);
-      if (sampling.addressing != CL_ADDRESS_NONE) add_each(Call::sample, Variant::far, is_typical);
-      if (shape_.layered) add_each(Call::sample, Variant::layer_ties, is_typical);
+      add_each(Function::sample, Variant::plain, in_full ? is_any : is_always_required);
+      if (sampling.addressing != CL_ADDRESS_NONE) add_each(Function::sample, Variant::far, is_typical);
+      if (shape_.layered) add_each(Function::sample, Variant::layer_ties, is_typical);
     }
     for (base_.sampling_index = 0; base_.sampling_index < count; ++base_.sampling_index) {
       if (base_.sampling().addressing == CL_ADDRESS_NONE) new_kernel();
-      add_each(Call::sample, Variant::constant, is_always_required);
+      add_each(Function::sample, Variant::constant, is_always_required);
     }
     base_.sampling_index = 0;
   }
@@ -211,39 +213,40 @@ class Lister {
   /// Other ways to write a kernel, which only the compiler's front end tells apart.
   void list_spellings() {
     choose_formats(is_rgba8);
-    for (const Call call : {Call::read, Call::write, Call::width}) {
+    for (const Function function : {Function::read, Function::write, Function::width}) {
       for (const Variant language : {Variant::cl1_2, Variant::cl3_0}) {
         new_kernel();
-        add_each(call, language, is_any);
+        add_each(function, language, is_any);
       }
     }
     base_.sampling_index = samplings.size() - 1;
     for (const Variant variant :
          {Variant::cl1_2, Variant::cl3_0, Variant::constant_in_kernel, Variant::both_samplers}) {
       new_kernel();
-      add_each(Call::sample, variant, is_any);
+      add_each(Function::sample, variant, is_any);
     }
   }
 
   void list_queries() {
     choose_formats(
         [](const Format& format) { return format.is(CL_RGBA, CL_FLOAT) || format.is(CL_DEPTH, CL_FLOAT); });
-    for (const Call call : {Call::width, Call::height, Call::depth, Call::dim, Call::array_size,
-                            Call::channel_order, Call::channel_data_type}) {
-      if (!has_query(shape_, call)) continue;
+    for (const Function function :
+         {Function::width, Function::height, Function::depth, Function::dim, Function::array_size,
+          Function::channel_order, Function::channel_data_type}) {
+      if (!has_query(shape_, function)) continue;
       for (const Variant variant : {Variant::plain, Variant::write_only, Variant::read_write}) {
         new_kernel();
-        add_each(call, variant, is_any);
+        add_each(function, variant, is_any);
       }
     }
-    add_each(Call::image_info, Variant::plain, is_any);
+    add_each(Function::image_info, Variant::plain, is_any);
     for (const Variant variant : {Variant::plain, Variant::write_only, Variant::read_write}) {
-      add_each(Call::supported_formats, variant, is_typical);
+      add_each(Function::supported_formats, variant, is_typical);
     }
   }
 
   std::vector<Case>& cases_;
-  Plan base_;
+  ImageCase base_;
   const Shape& shape_;
   std::vector<std::uint16_t> formats_;
   std::string name_;
@@ -252,14 +255,16 @@ class Lister {
 
 }  // namespace
 
-Sampling Plan::sampling() const { return samplings[sampling_index]; }
+Sampling ImageCase::sampling() const { return samplings[sampling_index]; }
 
-std::string_view Plan::suffix() const {
+std::string_view ImageCase::suffix() const {
   if (format().is_integer()) return format().encoding == Encoding::sint ? "i" : "ui";
   return half ? "h" : "f";
 }
 
-std::string_view Plan::function() const { return function_names[static_cast<std::size_t>(call)]; }
+std::string_view ImageCase::function_name() const {
+  return function_names[static_cast<std::size_t>(function)];
+}
 
 std::string_view suffix_of(Variant variant) { return variant_suffixes[static_cast<std::size_t>(variant)]; }
 
@@ -269,11 +274,11 @@ std::string_view name_of_addressing(cl_addressing_mode mode) {
   return names.at(mode - CL_ADDRESS_NONE);
 }
 
-void list_plans(std::vector<Case>& cases) {
-  constexpr auto shapes = static_cast<std::uint8_t>(all_shapes.size());
+void list_image_cases(std::vector<Case>& cases) {
+  constexpr auto shapes = static_cast<std::uint8_t>(image::all_shapes.size());
   for (std::uint8_t shape = 0; shape < shapes; ++shape) Lister(cases, shape).list_kernels();
   // Apart from the kernels, so that a worker has nothing to build again after a host call crashed.
   for (std::uint8_t shape = 0; shape < shapes; ++shape) Lister(cases, shape).list_host_calls();
 }
 
-}  // namespace cruller::image
+}  // namespace cruller::images

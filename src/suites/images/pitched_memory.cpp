@@ -1,10 +1,10 @@
-#include "suites/images/linear.hpp"
+#include "suites/images/pitched_memory.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
 
-namespace cruller::image {
+namespace cruller::images {
 namespace {
 
 void copy_rows(unsigned char* to, const Extent& to_strides, const unsigned char* from,
@@ -51,16 +51,16 @@ void paste(HostImage& image, const Extent& origin, const HostImage& part) {
   scatter(part, &image.bytes[offset_of(origin, strides)], strides);
 }
 
-Linear::Linear(const HostImage& part, const Pitches& pitches, Random& random)
+PitchedMemory::PitchedMemory(const HostImage& part, const Pitches& pitches, Random& random)
     : strides(strides_of(part, pitches)), offset(strides[0] * (1 + 2 * random.below(8))) {
   // Ample, so that a driver that mistakes a pitch is caught instead of wrecking the heap.
   bytes.resize(offset + offset_of(part.extent, strides) + std::max(pitches.row, pitches.slice));
   random.fill(bytes.data(), bytes.size());
 }
 
-void Linear::align(std::size_t alignment) {
+void PitchedMemory::align(std::size_t alignment) {
   bytes.resize(bytes.size() + alignment);
   offset += -reinterpret_cast<std::uintptr_t>(start()) % alignment;
 }
 
-}  // namespace cruller::image
+}  // namespace cruller::images
