@@ -117,6 +117,8 @@ bool BaselineEntry::matches(const std::string& name) const {
   return pattern == name || (is_glob(pattern) && matches_glob(pattern, name));
 }
 
+bool BaselineEntry::is_by_cause() const { return listing.cause && is_generated_glob(pattern); }
+
 std::string Listing::text() const { return cause ? format("{} ({})", status, cause->text()) : status; }
 
 std::optional<Listing> listing_for(const Result& result) {

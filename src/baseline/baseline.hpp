@@ -31,6 +31,9 @@ struct BaselineEntry {
   std::string comment;   ///< At the end of its line, from the `#` on.
 
   bool matches(const std::string& name) const;
+  /// Whether it is a line such as `random/* fail (cause)`. That expects nothing of any one case, and excuses
+  /// each generated failure with exactly its cause.
+  bool is_by_cause() const;
 };
 
 struct Baseline {

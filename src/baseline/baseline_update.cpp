@@ -1,5 +1,6 @@
 // First each case gets the listings that it must have. Then each old line is kept if it is still true. Last,
 // each listing that no line gives yet gets a new one, with the widest pattern that is true.
+// Generated failures stand apart from that, with one line for each cause.
 #include "baseline/baseline_update.hpp"
 
 #include <algorithm>
@@ -30,6 +31,15 @@ struct CaseListings {
     });
   }
 };
+
+/// A hang of the default run keeps its name, by which it is held back the next time.
+bool goes_by_cause(const Result& result, bool is_of_search) {
+  return listing_for(result) && result.cause && !generated_glob(result.name).empty() &&
+         (result.status != Status::timeout || is_of_search);
+}
+
+/// Starts the comment of a line that goes by cause. The name of one case with that cause follows.
+constexpr std::string_view example_mark = "# as in ";
 
 CaseListings listings_of(const std::string& name, const Result* result, const Expectations& old) {
   CaseListings listings{name, old.entries_for(name)};
@@ -62,6 +72,9 @@ class Update {
     for (const std::string& name : catalog) results[name] = nullptr;
     for (const Result& result : run.results)
       results[result.name] = result.held_back && result.status == Status::skip ? nullptr : &result;
+    for (const Result& result : run.results) {
+      if (goes_by_cause(result, run.search_passes.has_value())) results.erase(result.name);
+    }
     for (const auto& [name, result] : results) {
       // No line is wrong about a case that was skipped, and none is needed.
       if (result == nullptr || result->status != Status::skip)
@@ -74,6 +87,7 @@ class Update {
     }
     drop_untrue_lines();
     add_missing_lines();
+    update_lines_by_cause();
   }
 
   std::string text() const;
@@ -81,6 +95,7 @@ class Update {
  private:
   void drop_untrue_lines();
   void add_missing_lines();
+  void update_lines_by_cause();
   std::span<CaseListings> cases_starting_with(std::string_view prefix);
   std::string widest_pattern(const std::string& name, const Listing& listing);
   std::size_t place_for(const std::string& pattern) const;
@@ -134,6 +149,29 @@ void Update::add_missing_lines() {
           format("{} {}{}", entry.pattern, listing.text(), comment));
     }
   }
+}
+
+/// That no case of a run has a cause says little, since a search may have found it. A line goes only once
+/// the case in its comment passes.
+void Update::update_lines_by_cause() {
+  std::map<std::string, std::string> examples;  // By the line that each stands for.
+  std::set<std::string> passed;
+  for (const Result& result : run_.results) {
+    if (goes_by_cause(result, run_.search_passes.has_value())) {
+      examples.emplace(format("{} {}", generated_glob(result.name), listing_for(result)->text()),
+                       result.name);
+    } else if (result.status == Status::pass && !generated_glob(result.name).empty()) {
+      passed.insert(format("{}{}", example_mark, result.name));
+    }
+  }
+  for (const BaselineEntry& entry : old_.entries) {
+    if (!entry.is_by_cause()) continue;
+    const bool seen = examples.erase(format("{} {}", entry.pattern, entry.listing.text())) > 0;
+    if (!seen && entry.listing.status != "flaky" && passed.contains(entry.comment))
+      dropped_.insert(entry.line);
+  }
+  for (const auto& [line, name] : examples)
+    added_[place_for(line)].insert(format("{}  {}{}", line, example_mark, name));
 }
 
 std::span<CaseListings> Update::cases_starting_with(std::string_view prefix) {

@@ -47,6 +47,7 @@ Expectations::Expectations(const Baseline& baseline) : baseline_(baseline) {
     for (const std::string_view fragment : fragments_of(entry.pattern)) ++counts[fragment];
   }
   for (const BaselineEntry& entry : baseline.entries) {
+    if (entry.is_by_cause()) by_cause_.push_back(&entry);
     const std::vector<std::string_view> fragments = fragments_of(entry.pattern);
     const auto rarest = std::ranges::min_element(fragments, {}, [&](auto each) { return counts[each]; });
     by_fragment_[fragments.empty() ? "" : *rarest].push_back(&entry);
@@ -69,7 +70,7 @@ void Expectations::for_each_candidate(std::string_view name,
 std::vector<const BaselineEntry*> Expectations::entries_for(const std::string& name) const {
   std::set<const BaselineEntry*> entries;
   for_each_candidate(name, [&](const BaselineEntry& entry) {
-    if (entry.matches(name)) entries.insert(&entry);
+    if (!entry.is_by_cause() && entry.matches(name)) entries.insert(&entry);
   });
   return {entries.begin(), entries.end()};
 }
@@ -79,8 +80,20 @@ bool Expectations::lists(const std::string& name, Status status) const {
                              [&](auto* entry) { return entry->listing.status == name_of(status); });
 }
 
+std::vector<Cause> Expectations::generated_causes() const {
+  std::vector<Cause> causes;
+  for (const BaselineEntry* entry : by_cause_) {
+    if (entry->listing.status != "flaky") causes.push_back(*entry->listing.cause);
+  }
+  return causes;
+}
+
 void Expectations::judge(Result& result) const {
   std::vector<const BaselineEntry*> entries = entries_for(result.name);
+  // A reduced sample with fewer features than a listed one, or with some of two, shows another bug.
+  std::ranges::copy_if(by_cause_, std::back_inserter(entries), [&](const BaselineEntry* entry) {
+    return !result.held_back && entry->listing.cause == result.cause && entry->matches(result.name);
+  });
   std::set<std::string> statuses;
   for (const BaselineEntry* entry : entries) statuses.insert(entry->listing.status);
   result.listed_as = statuses.contains("flaky") ? "flaky" : join({statuses.begin(), statuses.end()}, " or ");

@@ -14,9 +14,11 @@ class Expectations {
  public:
   explicit Expectations(const Baseline& baseline);
 
-  /// In the order of the file.
+  /// In the order of the file, without those that go by cause.
   std::vector<const BaselineEntry*> entries_for(const std::string& name) const;
   bool lists(const std::string& name, Status status) const;
+  /// Those of the steady failures that are listed by cause.
+  std::vector<Cause> generated_causes() const;
 
   /// Sets `listed_as`, `known` and `unlisted`, and the status of a case that was held back.
   void judge(Result& result) const;
@@ -36,6 +38,7 @@ class Expectations {
   const Baseline& baseline_;
   /// Each entry stands under four letters that every name which it matches must hold, or else under none.
   std::unordered_map<std::string_view, std::vector<const BaselineEntry*>> by_fragment_;
+  std::vector<const BaselineEntry*> by_cause_;
 };
 
 }  // namespace cruller

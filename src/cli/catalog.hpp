@@ -10,7 +10,10 @@ namespace cruller {
 /// so that a suite has the same index in all of them.
 std::vector<Suite*> suites_for(const Settings& settings);
 
-/// Every case of those suites.
-inline std::vector<Case> catalog_for(const Settings& settings) { return list_cases(suites_for(settings)); }
+/// Every listed case of those suites, and then each other generated case that one of `names` stands for.
+std::vector<Case> catalog_for(const Settings& settings, std::span<const std::string> names = {});
+
+/// Appends the generated cases that the catalog lacks. Throws a SetupError if a name's edits do not fit.
+void add_generated(std::vector<Case>& catalog, std::span<const std::string> names);
 
 }  // namespace cruller

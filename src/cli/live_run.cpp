@@ -1,6 +1,7 @@
 #include "cli/live_run.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 #include "base/errors.hpp"
@@ -14,6 +15,7 @@
 #include "platform/interrupt.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
+#include "search/search.hpp"
 #include "supervisor/flakes.hpp"
 #include "supervisor/known_crashes.hpp"
 #include "supervisor/run_record.hpp"
@@ -121,6 +123,8 @@ LiveRun run_live(Options& options) {
   Run stored;
   if (!options.resume.empty()) {
     stored = load_run(options.resume, &under_way);
+    if (stored.search_passes)
+      throw SetupError(format("{} is of a search; another --seed goes on with new cases", options.resume));
     adopt_stored_options(options, stored);
     std::erase_if(stored.results, [](const Result& result) { return result.held_back; });
   }
@@ -128,7 +132,7 @@ LiveRun run_live(Options& options) {
   // The driver loads while the cases are listed.
   const Settings& settings = options.settings;
   auto first_process = std::make_unique<WorkerProcess>(settings);
-  LiveRun live{.catalog = catalog_for(settings)};
+  LiveRun live{.catalog = catalog_for(settings, options.selection.filters)};
   const std::vector<Case> selected = select_cases(live.catalog, options.selection);
   std::vector<Batch> batches = batches_of_shard(make_batches(selected, options.settings), options.shard);
   std::vector<Case> cases;
@@ -151,13 +155,41 @@ LiveRun run_live(Options& options) {
     for (Batch& batch : batches)
       std::erase_if(batch, [&](const Case& each) { return record.result_of(each.name) != nullptr; });
     std::erase_if(batches, [](const Batch& batch) { return batch.empty(); });
-    supervise(std::move(batches), settings, record, std::move(first_worker));
+    search::FailureCollector collector(record,
+                                       [&](const std::string& name) { return record.case_named(name); });
+    supervise(std::move(batches), settings, collector, std::move(first_worker));
+    collector.reduce_all(expectations.generated_causes(), search::workers_for(settings, record.run().device),
+                         settings.workers);
     find_flakes(record, settings);
   });
   const Run ending = std::exchange(live.run, record.take());
   live.run.cut_short = live.run.cut_short || ending.cut_short;
   live.run.stopped_because = ending.stopped_because;
   live.run.seconds += stopwatch.seconds();
+  return live;
+}
+
+LiveRun search_live(const Options& options) {
+  const Stopwatch stopwatch;
+  const Settings& settings = options.settings;
+  LiveRun live{.catalog = catalog_for(settings, options.selection.filters)};
+  const std::vector<Case> selected = select_cases(live.catalog, options.selection);
+  if (std::ranges::none_of(selected, search::generator_of))
+    throw SetupError("--search needs generated cases, such as 'random/*', and none is selected");
+  live.run = describe_run({}, options, WorkerProcess(settings).greeting().device.value(), 0);
+  print(format("Searching for {} on {}, seed {}\n", describe_duration(options.search_seconds),
+               describe_device(live.run.device), live.run.seed));
+  live.baseline = choose_baseline(options, live.run, live.catalog);
+  const Expectations expectations(live.baseline);
+  expectations.judge(live.run);
+  live.go_on([&] {
+    search::run_search({selected, options.search_seconds, settings.workers, options.json}, settings,
+                       expectations, live.run);
+  });
+  show_progress("");
+  live.run.seconds = stopwatch.seconds();
+  const auto names = live.run.results | std::views::transform(&Result::name);
+  add_generated(live.catalog, std::vector(std::from_range, names));
   return live;
 }
 

@@ -24,4 +24,7 @@ struct LiveRun {
 /// from the stored run. Throws a SetupError if the run cannot start.
 LiveRun run_live(Options& options);
 
+/// The same for `--search`.
+LiveRun search_live(const Options& options);
+
 }  // namespace cruller

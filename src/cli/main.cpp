@@ -26,7 +26,8 @@ namespace {
 enum ExitCode { all_well = 0, failed = 1, not_made = 2, nothing_tested = 77, signal_base = 128 };
 
 int list_names(const Options& options) {
-  std::vector<Case> cases = select_cases(catalog_for(options.settings), options.selection);
+  std::vector<Case> cases =
+      select_cases(catalog_for(options.settings, options.selection.filters), options.selection);
   std::string text;
   const auto add = [&text](const Batch& batch) {
     for (const Case& each : batch) text.append(each.name) += '\n';
@@ -66,7 +67,7 @@ int merge_files(const Options& options) {
 
 int run_cases(Options options) {
   const std::optional<Run> earlier = load_earlier_run(options);
-  LiveRun live = run_live(options);
+  LiveRun live = options.search_seconds > 0 ? search_live(options) : run_live(options);
   if (earlier) compare_with(*earlier, live, options);
   if (!options.repro.empty()) live.go_on([&] { write_reproducers(live.run, live.catalog, options); });
   const int code = conclude(live.run, options, live.catalog);

@@ -68,6 +68,7 @@ Run merge_shards(const Options& options) {
     whole.strict = whole.strict || part.strict;
     if (whole.stopped_because.empty()) whole.stopped_because = part.stopped_because;
     whole.not_run.append_range(part.not_run);
+    if (part.search_passes) whole.search_passes = whole.search_passes.value_or(0) + *part.search_passes;
     whole.seconds += part.seconds;
     std::move(part.incidents.begin(), part.incidents.end(), std::back_inserter(whole.incidents));
     std::move(part.results.begin(), part.results.end(), std::back_inserter(whole.results));

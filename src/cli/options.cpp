@@ -142,6 +142,8 @@ class OptionTable {
       app_.add_flag("--exhaustive", settings.exhaustive,
                     "Every input where there are at most 2^32, a far denser sample elsewhere");
       app_.add_flag("--no-pack", settings.unpacked, "Give every case a kernel of its own");
+      seconds("--search", options_.search_seconds,
+              "Run new generated cases of the selected themes for this long, and reduce each failure");
       return;
     }
     parsed("--image-size", "WxH", "The size of the images", [&](const std::string& given) {
@@ -201,6 +203,10 @@ class OptionTable {
 /// Why some options do not go together; empty if they do.
 std::string conflict_in(const Options& options) {
   if (!options.diff.empty() && options.diff.size() != 2) return "--diff takes two files, the older first";
+  if (options.search_seconds > 0 && (options.list || !options.resume.empty() || !options.merge.empty() ||
+                                     !options.diff.empty() || !options.table.empty()))
+    return "--search makes up its cases as it goes, so it takes no --list, --resume, --merge, --diff or "
+           "--table";
   if (options.merge.empty() && options.diff.empty() && options.table.empty()) return "";
   if (!selection_arguments(options.selection).empty() || options.shard.count > 1 || !options.repro.empty() ||
       options.list)

@@ -17,6 +17,7 @@ struct Options {
   Settings settings;
   Shard shard;
 
+  double search_seconds = 0;
   bool list = false;
   bool verbose = false;
   std::vector<std::string> merge;

@@ -12,7 +12,8 @@ std::string bug_of(const Result& result) {
   if (result.flaky) how += " (flaky)";
   const FailureKind kind = result.cause ? result.cause->kind() : FailureKind::other;
   if (kind == FailureKind::build_error || kind == FailureKind::api_error) return how;
-  return format("{}: {}", family_of(result.name), how);
+  const std::string_view generated = generated_glob(result.name);
+  return format("{}: {}", generated.empty() ? family_of(result.name) : generated, how);
 }
 
 std::vector<std::vector<std::size_t>> failure_groups(std::span<const Result> results,

@@ -3,8 +3,16 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 namespace cruller {
+namespace {
+
+/// Each with the letter that stands before a case's number.
+constexpr std::pair<std::string_view, char> generated_globs[]{{"random/*", '/'}, {"api/sequence/*", '_'}};
+
+}  // namespace
 
 std::string family_of(std::string_view name) {
   std::string family(name.substr(0, name.rfind('/')));
@@ -26,6 +34,20 @@ std::string family_of(std::string_view name) {
 std::string_view group_of(std::string_view name) {
   const std::size_t slash = name.find('/');
   return name.substr(0, slash != std::string_view::npos ? slash : name.find('_'));
+}
+
+std::string_view generated_glob(std::string_view name) {
+  for (const auto& [glob, separator] : generated_globs) {
+    if (!name.starts_with(literal_prefix(glob))) continue;
+    const std::string_view numbered = name.substr(0, name.find(edits_mark));
+    const std::size_t last = numbered.find_last_not_of("0123456789");
+    if (numbered[last] == separator && last + 1 < numbered.size()) return glob;
+  }
+  return {};
+}
+
+bool is_generated_glob(std::string_view pattern) {
+  return std::ranges::contains(generated_globs | std::views::keys, pattern);
 }
 
 std::string_view literal_prefix(std::string_view pattern) {

@@ -13,6 +13,13 @@ std::string family_of(std::string_view name);
 /// All before the first slash; for a pair, all before the first underscore.
 std::string_view group_of(std::string_view name);
 
+/// In the name of a generated case, this stands between the number and the edits that reduce it.
+constexpr char edits_mark = '+';
+/// For the name of a generated case, the glob of all such cases of its suite: "random/*" or "api/sequence/*".
+/// Empty for any other name.
+std::string_view generated_glob(std::string_view name);
+bool is_generated_glob(std::string_view pattern);
+
 /// All before the first wildcard.
 std::string_view literal_prefix(std::string_view pattern);
 bool is_glob(std::string_view pattern);

@@ -31,6 +31,7 @@ struct Result {
   std::string output;  ///< What the test and the driver printed.
   /// The cases, in running order and with this one among them, if it fails only together with them.
   std::vector<std::string> fails_with;
+  std::string reduced;    ///< Of a generated failure: the name of the simplest sample that shows it.
   bool flaky = false;     ///< It both failed and passed in this run.
   std::string listed_as;  ///< What the baseline expects of it, if anything.
   bool known = false;     ///< It failed, or is flaky, just as the baseline says.
@@ -50,6 +51,7 @@ struct Result {
     field("note", self.note);
     field("output", self.output);
     field("fails_with", self.fails_with);
+    field("reduced", self.reduced);
     field("flaky", self.flaky);
     field("listed_as", self.listed_as);
     field("known", self.known);

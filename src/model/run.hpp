@@ -15,6 +15,7 @@ struct DeviceIdentity {
   std::string platform;                   ///< CL_PLATFORM_NAME
   std::string version;                    ///< CL_DEVICE_VERSION
   std::vector<std::string> capabilities;  ///< As model/capabilities.hpp spells them.
+  bool cpu = false;                       ///< A kernel that hangs on it harms only its own process.
 
   bool is_same(const DeviceIdentity& other) const { return name == other.name && driver == other.driver; }
 
@@ -24,6 +25,7 @@ struct DeviceIdentity {
     field("platform", self.platform);
     field("version", self.version);
     field("capabilities", self.capabilities);
+    field("cpu", self.cpu);
   }
 };
 
@@ -69,6 +71,8 @@ struct Run {
   bool strict = false;    ///< A baseline that is out of date fails the run.
   Shard shard;
   std::uint64_t selected = 0;  ///< How many cases all the shards were to run between them.
+  /// Only of a `--search`: how many cases passed besides those among the results.
+  std::optional<std::uint64_t> search_passes;
   bool cut_short = false;
   std::string stopped_because;       ///< Why it was cut short, if that is known.
   std::vector<std::string> not_run;  ///< The cases that it left without a result.
@@ -92,6 +96,7 @@ struct Run {
     field("strict", self.strict);
     field("shard", self.shard);
     field("selected", self.selected);
+    field("search_passes", self.search_passes);
     field("cut_short", self.cut_short);
     field("stopped_because", self.stopped_because);
     field("not_run", self.not_run);

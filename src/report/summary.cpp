@@ -91,7 +91,8 @@ std::string baseline_news(const Run& run, bool verbose) {
 std::string counts_line(const Run& run) {
   const Tally tally(run.results);
   std::string text =
-      format("{} passed, {} failed, {} skipped", tally[Verdict::pass] + tally[Verdict::unexpected_pass],
+      format("{} passed, {} failed, {} skipped",
+             tally[Verdict::pass] + tally[Verdict::unexpected_pass] + run.search_passes.value_or(0),
              tally[Verdict::failure], tally[Verdict::skip]);
   if (tally[Verdict::flaky] > 0) text += format(", {} flaky", tally[Verdict::flaky]);
   if (tally[Verdict::known] > 0) text += ", " + count_of(tally[Verdict::known], "known failure");

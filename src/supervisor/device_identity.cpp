@@ -65,8 +65,12 @@ DeviceIdentity identify_device(const Context& context) {
     capabilities.emplace_back("images");
     add_image_formats(context, capabilities);
   }
-  return {device.name, device.driver, device.platform_name, device.version_text,
-          join_capabilities(capabilities)};
+  return {device.name,
+          device.driver,
+          device.platform_name,
+          device.version_text,
+          join_capabilities(capabilities),
+          (device.type & CL_DEVICE_TYPE_CPU) != 0};
 }
 
 }  // namespace cruller

@@ -15,7 +15,7 @@ constexpr int reruns_if_listed = 12;
 constexpr int slow_reruns_if_listed = 3;
 
 int reruns_for(const Result& result, const Settings& settings) {
-  if (verdict_of(result) != Verdict::failure || result.held_back) return 0;
+  if (verdict_of(result) != Verdict::failure || result.held_back || !result.reduced.empty()) return 0;
   if (result.listed_as.contains("flaky"))
     return result.status == Status::timeout || settings.exhaustive ? slow_reruns_if_listed : reruns_if_listed;
   // A crash, a hang and a failure that needs its neighbours have been run again already.
