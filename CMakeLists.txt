@@ -7,6 +7,7 @@ endif()
 option(CRULLER_RUNNERS "Build utest_run and benchmark_run" ${PROJECT_IS_TOP_LEVEL})
 option(CRULLER_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CRULLER_TESTS "Build the tests of the harness itself" OFF)
+option(CRULLER_UNITY "Compile each folder of the library as one file" ON)
 option(CRULLER_WERROR "Treat warnings as errors" OFF)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
@@ -36,7 +37,7 @@ set(cruller_standard_headers <algorithm> <array> <chrono> <cmath> <filesystem> <
 
 # Files of one folder instantiate much the same templates, so compiling them together halves the build.
 function(compile_folders_as_one target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CRULLER_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

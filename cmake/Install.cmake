@@ -7,6 +7,8 @@ set(baselines "${data}/baselines")
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/Cruller")
 
 install(TARGETS utest_helper EXPORT CrullerTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+# So that a suite of the user's own needs no package for it.
+install(FILES "${PUGIXML_ARCHIVE}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/cruller")
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY kernels baselines examples DESTINATION "${data}")
 file(GLOB manual *.md LICENSE)
@@ -60,6 +62,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # A driver, and what building a suite of one's own takes.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-      "pocl-opencl-icd | opencl-icd, cmake, g++, make | ninja-build, ocl-icd-opencl-dev, libpugixml-dev")
+      "pocl-opencl-icd | opencl-icd, make | ninja-build, ocl-icd-opencl-dev")
   include(CPack)
 endif()

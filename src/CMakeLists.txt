@@ -31,8 +31,9 @@ target_compile_options(utest_helper PUBLIC -ffp-contract=off)
 target_compile_options(utest_helper PUBLIC -fno-math-errno -fno-trapping-math)
 target_link_libraries(utest_helper
   PUBLIC OpenCL::OpenCL
-  PRIVATE Threads::Threads ${CMAKE_DL_LIBS} "${PUGIXML_ARCHIVE}"
-          "$<BUILD_INTERFACE:cruller_internal;CLI11::CLI11;nlohmann_json::nlohmann_json>")
+  PRIVATE Threads::Threads ${CMAKE_DL_LIBS}
+          "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/cruller/libpugixml.a>"
+          "$<BUILD_INTERFACE:${PUGIXML_ARCHIVE};cruller_internal;CLI11::CLI11;nlohmann_json::nlohmann_json>")
 # A driver may need a newer C++ runtime than the system's, and fails to load once that one is loaded.
 target_link_options(utest_helper PUBLIC -static-libstdc++ -static-libgcc)
 

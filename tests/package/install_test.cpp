@@ -33,6 +33,21 @@ class Installed : public ::testing::Test {
   const std::string new_pair = prefix + "/bin/cruller-new-pair";
 };
 
+TEST(Layers, TheCheckRefusesAnIncludeThatTheTableDoesNotAllow) {
+  for (const auto& [file, header, complaint] :
+       {std::tuple{"src/model/a.cpp", "\"report/html.hpp\"", "model may not use report"},
+        {"src/suites/rows/exhaustive/a.cpp", "\"suites/images/a.hpp\"", "may not use suites/images"},
+        {"src/report/a.cpp", "<unistd.h>", "belong in src/platform"},
+        {"src/new/a.cpp", "<string>", "no layer new"},
+        {"utests/a.cpp", "\"base/text.hpp\"", "private"}}) {
+    const Scratch scratch;
+    scratch.write("docs/architecture.md", read_text(source_path("docs/architecture.md")));
+    scratch.write(file, format("#include {}\n", header));
+    EXPECT_THAT(run_command({source_path("scripts/check-layers.sh"), scratch.folder()}).out,
+                HasSubstr(complaint));
+  }
+}
+
 TEST_F(Installed, RunsItsOwnKernelsNotThoseOfTheCheckout) {
   succeed({utest_run, "compiler_mix"});
   write_whole(prefix + "/share/cruller/kernels/compiler_mix.cl", "#error the installed kernel\n");
