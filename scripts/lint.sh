@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Checks the layers, and the C++ of some folders, by default all, with clang-format and clang-tidy.
+# Checks the C++ of some folders with clang-format and clang-tidy; by default all of them, and the layers.
 #   scripts/lint.sh [FOLDER...]    Needs the packages that scripts/test.sh installs.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 install_missing clang-format-22 clang-tidy-22 git
 cd "$root"
-scripts/check-layers.sh
+(($# > 0)) || scripts/check-layers.sh
 
 # clang-tidy needs a command for each file, and cannot read GCC's precompiled headers.
 build=$root/build/lint

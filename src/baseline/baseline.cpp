@@ -60,7 +60,7 @@ std::optional<Cause> take_cause(std::string_view& line) {
   for (std::size_t open = 0; (open = line.find('(', open + 1)) != std::string_view::npos;) {
     const std::string_view before = trim(line.substr(0, open));
     if (!is_listed_status(last_word(before))) continue;
-    const Cause cause = Cause::parse(line.substr(open + 1, line.size() - open - 2));
+    Cause cause = Cause::parse(line.substr(open + 1, line.size() - open - 2));
     line = before;
     return cause;
   }

@@ -56,9 +56,10 @@ bool CrashSearch::fails_alone(const Case& suspect) {
   if (failure && failure->killed) failure = run_alone(*(worker = supervision_.start_worker()));
   if (failure) {
     blame(suspect, failure->result);
-  } else if ((failure = worker->stop())) {
-    blame_exit(*failure, {suspect});
+    return true;
   }
+  failure = worker->stop();
+  if (failure) blame_exit(*failure, {suspect});
   return failure.has_value();
 }
 
