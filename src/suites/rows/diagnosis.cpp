@@ -37,6 +37,10 @@ constexpr Real tiny_below = 0x1p-10;
 constexpr Real large_from = 64;
 /// Fewer classes than this are named even if they are all that the case has.
 constexpr std::size_t fewest_for_all = 5;
+/// A longer list tells a reader nothing, and differs from width to width. It has room for all of one sign.
+constexpr std::size_t most_named = 12;
+/// More sole reasons than this are no explanation, but a function that is wrong nearly everywhere.
+constexpr std::size_t most_reasons = 4;
 /// So many directed inputs must have a class, and all be wrong, before it counts as their sole reason.
 constexpr std::size_t fewest_for_reason = 6;
 /// With so many wrong random inputs for each lane, a lane that has none was not spared by luck.
@@ -110,12 +114,17 @@ void add_results(Cause& cause, const CaseCalls& calls, std::span<const WrongResu
   const TestedFunction& function = *calls.function;
   std::vector<std::pair<std::size_t, std::string_view>> kinds;
   Expectation expected;
+  const auto holds_poison = [&](const WrongResult& each) {
+    return is_unwritten(function.results[each.result].type, each.got);
+  };
+  // In a narrow type, a few wrong results equal the poison by chance.
+  const bool mostly_poison = 2 * std::ranges::count_if(wrong, holds_poison) >= std::ssize(wrong);
   for (const WrongResult& each : wrong) {
     const Rule& rule = function.rules[each.result];
     rule.accept((*calls.inputs)[each.input], each.element % function.results[each.result].span, expected);
     const Real got = value_of(rule.type, each.got);
     const std::string_view kind =
-        is_unwritten(rule.type, each.got) ? "unwritten"
+        holds_poison(each) && (mostly_poison || size_of(rule.type) >= 4) ? "unwritten"
         : is_float(rule.type)
             ? kind_of_float(rule.format, got, round_to(rule.format, expected.exact, Rounding::nearest_even))
             : kind_of_integer(rule.type, got, expected.exact);
@@ -176,6 +185,7 @@ class InputDiagnosis {
   /// reason, and leave no class for a second bug to add.
   InputClasses find_reasons() const {
     InputClasses reasons;
+    std::size_t found = 0;
     for (std::size_t argument = 0; argument < function_.arguments.size(); ++argument) {
       for (std::size_t index = 0; index < reasons[argument].size(); ++index) {
         std::size_t count = 0;
@@ -187,8 +197,9 @@ class InputDiagnosis {
         }
         reasons[argument][index] = always && count >= fewest_for_reason;
       }
+      found += reasons[argument].count();
     }
-    return reasons;
+    return found <= most_reasons ? reasons : InputClasses{};
   }
 
   bool is_judged(std::size_t input) const {
@@ -198,7 +209,7 @@ class InputDiagnosis {
   }
 
   static void add_classes(Cause& cause, const std::string& property, Classes classes, Classes tried) {
-    const bool all = classes == tried && classes.count() >= fewest_for_all;
+    const bool all = classes.count() > most_named || (classes == tried && classes.count() >= fewest_for_all);
     for (std::size_t index = 0; index < classes.size(); ++index) {
       if (classes[index]) cause.add(property, all ? std::string(Cause::every_value) : class_name(index));
     }

@@ -1,11 +1,12 @@
 #include "suites/rows/pack_runner.hpp"
 
-#include <deque>
 #include <ranges>
 
+#include "repro/recorder.hpp"
 #include "suites/rows/diagnosis.hpp"
 #include "suites/rows/exhaustive/exhaustive.hpp"
 #include "suites/rows/hang_detector.hpp"
+#include "suites/rows/small_runs.hpp"
 #include "suites/rows/wording.hpp"
 
 namespace cruller::rows {
@@ -19,6 +20,13 @@ std::vector<PackedCase*> those(CaseGroup group, auto holds) {
 /// A failure of the results, rather than of a build or a call, that came every time.
 bool has_wrong_results(const PackedCase& packed) {
   return packed.result.status == Status::fail && packed.result.accuracy && !packed.result.flaky;
+}
+
+/// A failing case and the neighbours that it needs.
+std::vector<PackedCase*> needed_for(const PackedCase& packed, CaseGroup pack) {
+  return those(pack, [&](const PackedCase& each) {
+    return &each == &packed || std::ranges::contains(packed.result.fails_with, each.listed.name);
+  });
 }
 
 }  // namespace
@@ -38,23 +46,33 @@ void PackRunner::run(CaseGroup pack) {
                  Packing::together);
     run_isolated(those(pack, [](const PackedCase& each) { return each.calls.width > 1; }), Packing::together);
   }
-  if (settings.seed != cause_seed) settle_causes(pack);
+  if (settings.seed != cause_seed && !repro::recording()) settle_causes(pack);
 
   const std::vector<PackedCase*> left = those(pack, [](const PackedCase& each) { return !each.reported; });
   const auto same_reference = [](const PackedCase* a, const PackedCase* b) {
     return share_reference(*a, *b);
   };
   for (const CaseGroup alike : left | std::views::chunk_by(same_reference)) {
-    if (settings.exhaustive) {
+    // The millions of inputs are recorded only if no fewer show the failure.
+    if (settings.exhaustive && !(repro::recording() && is_failure(alike.front()->result.status))) {
       exhaust(environment_, writer_, alike);
       share_time(alike);
     }
-    for (PackedCase* packed : alike) report(*packed);
+    for (PackedCase* packed : alike) {
+      if (repro::recording() && has_wrong_results(*packed)) record_small_runs(pack, *packed);
+      report(*packed);
+    }
   }
 }
 
 void PackRunner::run_isolated(CaseGroup group, Packing packing) {
   if (group.empty()) return;
+  if (repro::recording()) {
+    // A crash ends the recording, so its small runs must come first.
+    for (const std::size_t items : {std::size_t{1}, work_group})
+      attempt_copies(group, packing,
+                     [items](const PackedCase& each) { return first_items(each.calls, items); });
+  }
   const auto attempt_some = [&](std::span<const std::size_t> members, Packing how, const TakeResult& take) {
     std::vector<PackedCase*> some;
     for (const std::size_t member : members) some.push_back(group[member]);
@@ -75,6 +93,7 @@ void PackRunner::attempt(CaseGroup group, Packing packing, const TakeResult& tak
   for (const auto members : calls | std::views::chunk(per_kernel)) packs.emplace_back(members);
 
   environment_.recorder.begin(listed_cases(group));
+  repro::start_run();
   const std::vector<Kernel> kernels =
       build_kernels(environment_.context, writer_,
                     packs | std::views::transform(&Pack::sections) | std::ranges::to<std::vector>());
@@ -82,10 +101,11 @@ void PackRunner::attempt(CaseGroup group, Packing packing, const TakeResult& tak
   for (std::size_t index = 0; index < packs.size(); ++index) {
     const CaseGroup members = group.subspan(index * per_kernel, per_kernel);
     if (packs.size() > 1) environment_.recorder.begin(listed_cases(members));
+    Bytes out;
     std::vector<Findings> findings;
     try {
-      findings =
-          packs[index].check(launch(kernels[index].get(), packs[index], members.front()->listed), checker_);
+      out = launch(kernels[index].get(), packs[index], members.front()->listed);
+      findings = packs[index].check(out, checker_);
     } catch (const ClError&) {
       if (packs.size() == 1) throw;
       take(index, cruller::result_of(std::current_exception()));
@@ -95,8 +115,10 @@ void PackRunner::attempt(CaseGroup group, Packing packing, const TakeResult& tak
       PackedCase& packed = *members[member];
       Result result = result_of(packed.calls, findings[member]);
       if (findings[member].failed()) result.cause = diagnose(packed.calls, findings[member]);
+      if (repro::recording())
+        expect_right_output(out, packed.calls, packs[index].layouts[member], findings[member]);
       findings[member].wrong_results = {};
-      if (per_kernel == 1 || !packed.findings) packed.findings = std::move(findings[member]);
+      if (per_kernel == 1 || packed.findings.checked == 0) packed.findings = std::move(findings[member]);
       take(index * per_kernel + member, std::move(result));
     }
   }
@@ -110,40 +132,56 @@ Bytes PackRunner::launch(cl_kernel kernel, const Pack& pack, const Case& first) 
   });
 }
 
+std::vector<Result> PackRunner::attempt_copies(CaseGroup group, Packing packing,
+                                               const OtherCalls& other_calls) {
+  std::vector<PackedCase> copies;
+  for (const PackedCase* packed : group) copies.push_back({packed->listed, other_calls(*packed)});
+  std::vector<PackedCase*> members;
+  for (PackedCase& copy : copies) members.push_back(&copy);
+  std::vector<Result> results(group.size());
+  try {
+    attempt(members, packing, [&](std::size_t index, Result result) { results[index] = std::move(result); });
+  } catch (const ClError&) {
+    return {};
+  }
+  for (std::size_t index = 0; index < group.size(); ++index) group[index]->seconds += copies[index].seconds;
+  return results;
+}
+
 void PackRunner::settle_causes(CaseGroup pack) {
-  take_causes(
-      those(pack,
-            [](const PackedCase& each) { return has_wrong_results(each) && each.result.fails_with.empty(); }),
-      Packing::apart, nullptr);
+  const auto settle = [&](CaseGroup group, Packing packing, auto is_in_question) {
+    if (group.empty()) return;
+    const std::vector<Result> results = attempt_copies(group, packing, [](const PackedCase& each) {
+      const CaseCalls& calls = each.calls;
+      return CaseCalls(calls.function, std::make_shared<Inputs>(default_inputs(*calls.function, cause_seed)),
+                       calls.width, cause_seed);
+    });
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      if (is_in_question(*group[index]))
+        group[index]->result.cause = results[index].cause.value_or(rare_cause());
+    }
+  };
+  const auto fails_alone = [](const PackedCase& each) {
+    return has_wrong_results(each) && each.result.fails_with.empty();
+  };
+  settle(those(pack, fails_alone), Packing::apart, fails_alone);
   for (const PackedCase* packed : those(pack, has_wrong_results)) {
-    const auto is_needed = [&](const PackedCase& each) {
-      return std::ranges::contains(packed->result.fails_with, each.listed.name);
-    };
-    take_causes(those(pack, is_needed), Packing::together, packed);
+    if (!fails_alone(*packed))
+      settle(needed_for(*packed, pack), Packing::together,
+             [&](const PackedCase& each) { return &each == packed; });
   }
 }
 
-void PackRunner::take_causes(CaseGroup group, Packing packing, const PackedCase* only) {
-  if (group.empty()) return;
-  std::deque<PackedCase> twins;
-  std::vector<PackedCase*> members;
-  for (const PackedCase* packed : group) {
-    const std::shared_ptr<const TestedFunction>& function = packed->calls.function;
-    const bool shares_inputs = !twins.empty() && twins.back().calls.function == function;
-    const auto inputs = shares_inputs ? twins.back().calls.inputs
-                                      : std::make_shared<const Inputs>(default_inputs(*function, cause_seed));
-    members.push_back(
-        &twins.emplace_back(packed->listed, CaseCalls(function, inputs, packed->calls.width, cause_seed)));
-  }
-  try {
-    attempt(members, packing, [&](std::size_t index, const Result& result) {
-      if (only == nullptr || group[index] == only)
-        group[index]->result.cause = result.cause.value_or(rare_cause());
+void PackRunner::record_small_runs(CaseGroup pack, const PackedCase& packed) {
+  if (!packed.findings.mismatch) return;
+  for (const std::size_t items : {work_group, std::size_t{1}}) {
+    // The calls of a literal case are all in one work-item.
+    if (items > 1 && packed.calls.function->overload.literal) continue;
+    attempt_copies(needed_for(packed, pack), Packing::together, [&](const PackedCase& each) {
+      return &each == &packed ? repeating(each.calls, *packed.findings.mismatch, items)
+                              : first_items(each.calls, items);
     });
-  } catch (const ClError&) {
-    // The cases have failed already, and keep the causes that their own inputs gave.
   }
-  for (std::size_t index = 0; index < group.size(); ++index) group[index]->seconds += twins[index].seconds;
 }
 
 void PackRunner::share_time(CaseGroup group) {

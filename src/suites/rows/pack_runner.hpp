@@ -11,7 +11,7 @@ namespace cruller::rows {
 struct PackedCase {
   Case listed;
   CaseCalls calls;
-  std::optional<Findings> findings;  ///< Of its latest run alone, or else of its first run.
+  Findings findings;  ///< Of its latest run alone, or else of its first run.
   Result result;
   double seconds = 0;
   bool reported = false;
@@ -30,14 +30,18 @@ class PackRunner {
   void run(CaseGroup pack);
 
  private:
+  using OtherCalls = std::function<CaseCalls(const PackedCase&)>;
+
   void run_isolated(CaseGroup group, Packing packing);
   /// One build, and a launch for each kernel. `take` gets a position in `group`.
   void attempt(CaseGroup group, Packing packing, const TakeResult& take);
   Bytes launch(cl_kernel kernel, const Pack& pack, const Case& first) const;
   /// Replaces the causes of wrong results by those that the inputs of `cause_seed` give.
   void settle_causes(CaseGroup pack);
-  /// Does so for `only`, or for the whole group if that is null.
-  void take_causes(CaseGroup group, Packing packing, const PackedCase* only);
+  /// One attempt at copies of some cases, which leaves their findings alone. Gives nothing after an error.
+  std::vector<Result> attempt_copies(CaseGroup group, Packing packing, const OtherCalls& other_calls);
+  /// For a reproducer: ever fewer work-items, which all make the wrong call.
+  void record_small_runs(CaseGroup pack, const PackedCase& packed);
   void share_time(CaseGroup group);
   void report(PackedCase& packed) const;
 

@@ -139,8 +139,8 @@ std::vector<Findings> go_deep(const Environment& environment, const SourceWriter
 }
 
 /// A cause stays that of the default depth, so that one baseline serves both.
-Result deepened(const PackedCase& packed, const Findings& deep) {
-  Findings findings = packed.findings.value_or(Findings());
+Result deepened(PackedCase& packed, const Findings& deep) {
+  Findings& findings = packed.findings;
   add_depth(findings, deep);
   Result result = result_of(packed.calls, findings);
   if (findings.failed()) result.cause = packed.result.cause.value_or(rare_cause());
