@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "model/shrink.hpp"
 
@@ -62,7 +63,9 @@ class Isolation {
           seen.results[member] = std::move(result);
         }
       });
-    } catch (...) {
+    } catch (const Failure&) {
+      seen.error = result_of(std::current_exception());
+    } catch (const Skip&) {
       seen.error = result_of(std::current_exception());
     }
     return seen;
@@ -169,7 +172,7 @@ class Isolation {
 
   void blame(std::size_t member, Result failure, const Members& among) {
     for (const std::size_t each : among) failure.fails_with.push_back(group_[each].name);
-    failure.message = format("only in a pack of {} cases: {}", among.size(), failure.message);
+    failure.message = format("only when {} cases run together: {}", among.size(), failure.message);
     record(member, std::move(failure));
   }
 

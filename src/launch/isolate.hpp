@@ -26,8 +26,8 @@ enum class Packing {
 using TakeResult = std::function<void(std::size_t member, Result result)>;
 
 /// Runs some cases of the group, given by their rising positions, and hands over the result of each. If it
-/// cannot tell whom an error belongs to, as when a shared program does not build, it throws before it has
-/// handed over any. It should call `Recorder::begin` as it goes.
+/// cannot tell whom an error belongs to, as when a shared program does not build, it throws a Failure or a
+/// Skip before it has handed over any. It should call `Recorder::begin` as it goes.
 using Attempt =
     std::function<void(std::span<const std::size_t> members, Packing packing, const TakeResult& take)>;
 

@@ -31,7 +31,7 @@ std::string first_error(std::string_view log) {
     const auto line = std::ranges::find_if(
         lines, [&](const std::string& each) { return each.contains(mark) && !each.contains("warning"); });
     if (line == lines.end()) continue;
-    std::string text = line->substr(mark.ends_with(':') ? line->find(mark) + mark.size() : 0);
+    std::string text = line->substr(line->find(mark) + (mark.ends_with(':') ? mark.size() : 0));
     if (trim(*line).ends_with(':') && line + 1 != lines.end()) text += ' ' + line[1];
     return text;
   }

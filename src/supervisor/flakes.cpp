@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "launch/isolate.hpp"
 #include "supervisor/supervisor.hpp"
 
 namespace cruller {
@@ -13,6 +14,9 @@ namespace {
 constexpr int reruns_if_listed = 12;
 /// A hang costs two timeouts each time, and an exhaustive case checks billions of inputs.
 constexpr int slow_reruns_if_listed = 3;
+/// Each search runs so many earlier cases again, so a driver that fails at random gets only a few searches.
+constexpr std::size_t most_predecessors = 64;
+constexpr int most_searches = 8;
 
 int reruns_for(const Result& result, const Settings& settings) {
   if (verdict_of(result) != Verdict::failure || result.held_back || !result.reduced.empty()) return 0;
@@ -49,9 +53,42 @@ std::map<std::string, Result> run_again(const Batch& failed, RunRecord& record, 
   return results;
 }
 
+/// Cases that share no program still share a worker, in which one can spoil the driver for the next.
+/// Gives the failure of a case that passes alone, if it comes back after the cases that precede it.
+std::optional<Result> failure_after_others(const Case& victim, RunRecord& record, Settings settings) {
+  if (victim.suite->kind() != Kind::test || victim.suite->batch_cost(settings) > 0) return std::nullopt;
+  Batch group;
+  for (const Case& each : record.cases()) {
+    if (each.name == victim.name) break;
+    if (each.suite == victim.suite && record.result_of(each.name)->status == Status::pass)
+      group.push_back(each);
+  }
+  if (group.empty()) return std::nullopt;
+  group.erase(group.begin(),
+              group.end() - static_cast<std::ptrdiff_t>(std::min(group.size(), most_predecessors)));
+  group.push_back(victim);
+
+  settings.workers = 1;
+  const std::size_t last = group.size() - 1;
+  const Attempt attempt = [&](std::span<const std::size_t> members, Packing /*packing*/,
+                              const TakeResult& take) {
+    Batch cases;
+    for (const std::size_t member : members) cases.push_back(group[member]);
+    Rerun rerun = run_afresh(cases, settings);
+    for (Incident& incident : rerun.incidents) record.incident(std::move(incident));
+    for (const std::size_t member : members) take(member, member == last ? rerun.results.back() : Result());
+  };
+  std::optional<Result> failure;
+  isolate(group, attempt, [&](std::size_t /*member*/, Result result) {
+    if (!result.fails_with.empty()) failure = std::move(result);
+  });
+  return failure;
+}
+
 }  // namespace
 
 void find_flakes(RunRecord& record, const Settings& settings) {
+  int searches = 0;
   for (int round = 1;; ++round) {
     Batch failed;
     std::ranges::copy_if(record.cases(), std::back_inserter(failed), [&](const Case& each) {
@@ -61,6 +98,12 @@ void find_flakes(RunRecord& record, const Settings& settings) {
     for (const auto& [name, again] : run_again(failed, record, settings)) {
       Result result = *record.result_of(name);
       result.flaky = again.flaky || !is_failure(again.status);
+      if (result.flaky && !result.listed_as.contains("flaky") && searches++ < most_searches) {
+        if (std::optional<Result> steady = failure_after_others(record.case_named(name), record, settings)) {
+          record.finished(std::move(*steady));
+          continue;
+        }
+      }
       if (result.flaky) {
         result.message += "\nIt did not fail when it was run again.";
       } else if (round > 1 && round == reruns_for(result, settings)) {

@@ -71,6 +71,7 @@ TEST(BuildError, ItsGistHasNoPathLineOrName) {
     EXPECT_EQ(BuildError("clBuildProgram", CL_BUILD_PROGRAM_FAILURE, "-w", log).cause.text(),
               "build error; log: use of undeclared identifier");
   }
+  EXPECT_EQ(gist_of_log("Device pthread-haswell failed to build the program"), "failed to build the program");
   EXPECT_EQ(gist_of_log("Error(s) while linking: \nCannot find symbol _Z5sinpiDv4_f in kernel library"),
             "error(s) while linking: cannot find symbol in kernel library");
 }
