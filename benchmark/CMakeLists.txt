@@ -1,4 +1,3 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 cruller_add_suite(benchmark_run BENCHMARK SOURCES ${sources})
-target_link_libraries(benchmark_run PRIVATE cruller_internal)
 target_precompile_headers(benchmark_run PRIVATE ${cruller_standard_headers})

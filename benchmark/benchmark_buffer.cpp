@@ -1,5 +1,4 @@
 // Global memory, through buffers that no cache can hold.
-#include "model/measurement.hpp"
 #include "support.hpp"
 
 namespace {

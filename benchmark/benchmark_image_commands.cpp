@@ -1,5 +1,4 @@
 // The driver's own commands that copy and fill images.
-#include "image/conversion.hpp"
 #include "image_grid.hpp"
 
 namespace {
@@ -50,14 +49,11 @@ double fill_image(const ImageCase& image) {
   // One random pixel, repeated to four words, and the colour that stores it exactly.
   std::array<std::uint32_t, 4> words{};
   image.random_pixels()(0, words);
-  const std::size_t pixel_words = image.format.pixel_size / sizeof(cl_uint);
+  const std::size_t pixel_words = image.format.pixel_size() / sizeof(cl_uint);
   for (std::size_t i = pixel_words; i < words.size(); ++i) words[i] = words[i - pixel_words];
   std::array<std::uint32_t, 4> color{};
-  for (std::size_t i = 0; i < color.size(); ++i) {
-    const double value = cruller::image::from_bits(image.format.storage,
-                                                   cruller::load_bits(image.format.storage, words.data(), i));
-    color[i] = static_cast<std::uint32_t>(cruller::image::to_bits(image.format.color_type(), value));
-  }
+  for (std::size_t i = 0; i < color.size(); ++i)
+    color[i] = image.format.color_of(cruller::load_bits(image.format.storage, words.data(), i));
   return cruller::measure({.work = cruller::bytes_moved(image.bytes(), "bytes written, one colour"),
                            .size = image.size(),
                            .output = buf[0],

@@ -2,7 +2,6 @@
 #include <bit>
 #include <numeric>
 
-#include "image/conversion.hpp"
 #include "image_grid.hpp"
 
 namespace {
@@ -28,13 +27,9 @@ std::vector<cruller::Tiling> image_read_tilings() {
 }
 
 /// The colour that a kernel gets for each code of an 8- or 16-bit channel, as its bits.
-std::vector<std::uint32_t> colors_by_code(const cruller::image::Format& format) {
-  std::vector<std::uint32_t> colors(format.pixel_size == 16 ? 0 : std::size_t{1} << format.fields[0].bits);
-  for (std::uint32_t code = 0; code < colors.size(); ++code) {
-    double value = cruller::image::from_bits(format.storage, code);
-    if (format.is_normalized()) value /= format.highest(format.fields[0]);
-    colors[code] = format.is_integer() ? code : std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  }
+std::vector<std::uint32_t> colors_by_code(const support::RgbaFormat& format) {
+  std::vector<std::uint32_t> colors(format.pixel_size() == 16 ? 0 : std::size_t{1} << format.channel_bits());
+  for (std::uint32_t code = 0; code < colors.size(); ++code) colors[code] = format.color_of(code);
   return colors;
 }
 
@@ -44,7 +39,7 @@ class RowReader {
   RowReader(const ImageCase& image, cruller::Content pixels)
       : pixels_(std::move(pixels)),
         colors_(colors_by_code(image.format)),
-        words_(image.width * image.format.pixel_size / sizeof(cl_uint)),
+        words_(image.width * image.format.pixel_size() / sizeof(cl_uint)),
         channels_(4 * image.width) {}
 
   const std::vector<std::uint32_t>& row(std::size_t y) {
@@ -171,7 +166,7 @@ double write_image(const ImageCase& image) {
   buf[0] = image.create(CL_MEM_WRITE_ONLY);
   const cl_uint seed = support::new_seed();
   // The kernel makes each channel as (bits >> shift & kept) | set, which the format holds exactly.
-  cl_uint shift = 32 - image.format.fields[0].bits;
+  auto shift = static_cast<cl_uint>(32 - image.format.channel_bits());
   cl_uint kept = ~0U;
   cl_uint set = 0;
   if (!image.format.is_integer()) {

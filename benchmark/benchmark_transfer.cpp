@@ -1,7 +1,6 @@
 // Copies between the host's memory and a buffer.
 #include <memory>
 
-#include "model/measurement.hpp"
 #include "support.hpp"
 
 namespace {

@@ -2,9 +2,6 @@
 
 #include <bit>
 
-#include "image/requirement.hpp"
-#include "suites/pairs/state.hpp"
-
 namespace support {
 namespace {
 
@@ -17,11 +14,32 @@ cruller::ImageSize preferred_size(ImageScale scale, std::size_t pixel_bytes) {
   return {width, pixels / width};
 }
 
+cruller::Scalar storage_of(cl_channel_type channel_type) {
+  switch (channel_type) {
+    case CL_UNSIGNED_INT8:
+    case CL_UNORM_INT8: return cruller::Scalar::u8;
+    case CL_UNSIGNED_INT16:
+    case CL_UNORM_INT16: return cruller::Scalar::u16;
+    case CL_HALF_FLOAT: return cruller::Scalar::f16;
+    case CL_FLOAT: return cruller::Scalar::f32;
+    default: return cruller::Scalar::u32;
+  }
+}
+
 }  // namespace
 
-ImageCase::ImageCase(cl_channel_type channel_type, ImageScale scale)
-    : format(*cruller::image::find_format(CL_RGBA, channel_type)) {
-  const auto fitted = cruller::image_size(preferred_size(scale, format.pixel_size), format.pixel_size);
+RgbaFormat::RgbaFormat(cl_channel_type channel_type)
+    : id{CL_RGBA, channel_type}, storage(storage_of(channel_type)) {}
+
+std::uint32_t RgbaFormat::color_of(std::uint64_t stored) const {
+  if (is_integer()) return static_cast<std::uint32_t>(stored);
+  long double value = cruller::value_of(storage, stored);
+  if (is_normalized()) value /= (1 << channel_bits()) - 1;
+  return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+}
+
+ImageCase::ImageCase(cl_channel_type channel_type, ImageScale scale) : format(channel_type) {
+  const auto fitted = cruller::image_size(preferred_size(scale, format.pixel_size()), format.pixel_size());
   width = fitted.width;
   height = fitted.height;
 }
@@ -34,7 +52,7 @@ std::string ImageCase::options() const {
 }
 
 cl_mem ImageCase::create(cl_mem_flags access) const {
-  cruller::image::require_image(cruller::pairs::context(), access, CL_MEM_OBJECT_IMAGE2D, format.id);
+  cruller::require_image(access, CL_MEM_OBJECT_IMAGE2D, format.id);
   const cl_image_desc description{
       .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
   cl_mem image = nullptr;

@@ -3,18 +3,34 @@
 
 #include <array>
 
-#include "image/format.hpp"
 #include "support.hpp"
 
 namespace support {
 
 enum class ImageScale { full_hd, uhd, large };
 
+/// A format with four unsigned or floating-point channels of one type.
+struct RgbaFormat {
+  explicit RgbaFormat(cl_channel_type channel_type);
+
+  std::size_t pixel_size() const { return 4 * cruller::size_of(storage); }
+  std::size_t channel_bits() const { return 8 * cruller::size_of(storage); }
+  bool is_normalized() const {
+    return id.image_channel_data_type == CL_UNORM_INT8 || id.image_channel_data_type == CL_UNORM_INT16;
+  }
+  bool is_integer() const { return !is_normalized() && !cruller::is_float(storage); }
+  /// The bits of the `uint` or `float` that a kernel has for a channel's stored bits.
+  std::uint32_t color_of(std::uint64_t stored) const;
+
+  cl_image_format id;
+  cruller::Scalar storage;
+};
+
 /// An RGBA image to be measured, at the size that suits the device.
 struct ImageCase {
   ImageCase(cl_channel_type channel_type, ImageScale scale);
 
-  std::size_t bytes() const { return width * height * format.pixel_size; }
+  std::size_t bytes() const { return width * height * format.pixel_size(); }
   /// Such as "1920x1080".
   std::string size() const;
   cl_int2 size_argument() const { return {{static_cast<cl_int>(width), static_cast<cl_int>(height)}}; }
@@ -27,7 +43,7 @@ struct ImageCase {
   /// Random pixels. Halves and floats are normal numbers, which no driver may change.
   cruller::Content random_pixels() const;
 
-  const cruller::image::Format& format;
+  RgbaFormat format;
   std::size_t width;
   std::size_t height;
 };

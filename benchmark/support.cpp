@@ -13,7 +13,7 @@ cl_mem plain_buffer(cl_mem_flags flags, std::size_t bytes) {
 
 cl_uint new_seed() { return static_cast<cl_uint>(cruller::test_random().bits()); }
 
-bool on_cpu() { return cruller::test_device().type == CL_DEVICE_TYPE_CPU; }
+bool on_cpu() { return (cruller::test_device().type & CL_DEVICE_TYPE_CPU) != 0; }
 
 std::vector<cruller::Tiling> tilings_for(std::vector<cruller::Tiling> cpu,
                                          std::vector<cruller::Tiling> others) {

@@ -26,8 +26,8 @@ namespace cruller {
 /// Whether a benchmark runs by default, or only with `-a` or by its name.
 enum class Inclusion { usual, extra };
 
-/// Registers a benchmark under a computed name. A body that returns what `measure` gave it runs once; any
-/// other is repeated. Returns true, so that it can initialise a static variable.
+/// Registers a benchmark under a computed name. A body that calls `measure` runs once, and must return what
+/// that gave it; any other is repeated. Returns true, so that it can initialise a static variable.
 bool add_benchmark(std::string name, std::function<double()> body, std::string unit = "GB/s",
                    Inclusion inclusion = Inclusion::usual);
 
@@ -39,7 +39,7 @@ double measure_curve(const std::vector<std::size_t>& sizes,
                      const std::function<Workload(std::size_t bytes)>& workload);
 
 /// A buffer to pass to `count_launch` (kernels/benchmark/common.cl) in one kernel of each run. `measure`
-/// then fails unless every single run took place.
+/// then fails unless every single run took place, from its first work-group to its last.
 cl_mem launch_counter();
 
 /// The size of a buffer beyond every cache: a power of two, of which the device can hold four.
@@ -54,6 +54,9 @@ struct ImageSize {
 
 /// The size that `--image-size` gave, else the preferred one; shrunk to what the device can handle.
 ImageSize image_size(ImageSize preferred, std::size_t pixel_bytes);
+
+/// Skips if the device has no images, or lacks a format that it need not have.
+void require_image(cl_mem_flags access, cl_mem_object_type type, const cl_image_format& layout);
 
 /// Writes the whole of a buffer or 2-D image, and waits.
 void upload(cl_mem memory, const Content& content);

@@ -15,8 +15,10 @@ namespace cruller {
 
 /// What one run does, which turns its time into a figure.
 struct Work {
-  double amount = 0;   ///< The figure is thousands of millions of these a second.
-  std::string unit;    ///< With "s", "ms", "us" or "ns" the figure is the time itself.
+  double amount = 0;  ///< Such as the bytes or the operations, with no prefix.
+  /// A rate, such as "GB/s", "TFLOP/s", "MiB/s" or "M rows/s". With "s", "ms", "us" or "ns" the figure is the
+  /// time itself, by the host's clock.
+  std::string unit;
   std::string counts;  ///< What is counted, in words.
 };
 
@@ -25,6 +27,9 @@ inline Work bytes_moved(std::size_t bytes, const std::string& counts) {
   return {static_cast<double>(bytes), "GB/s", counts};
 }
 
+/// Such as "128 MiB" or "1.5 KiB".
+std::string describe_bytes(std::uint64_t bytes);
+
 /// Sets up one way to do the work and describes it, or returns nothing if the device cannot use it.
 using Variant = std::function<std::string()>;
 
@@ -32,12 +37,14 @@ struct Workload {
   Work work;
   std::string size{};  ///< Of the problem, in words.
   /// The buffer or image that each run writes afresh. It is poisoned before the timed runs, and watched
-  /// for runs that the driver lost. Leave it out if a run also reads it.
+  /// for runs that the driver lost or cut short. Leave it out if a run also reads it.
   cl_mem output = nullptr;
   std::span<std::byte> host_output{};  ///< The same, for an output in the host's memory.
   std::vector<Variant> variants{};     ///< The fastest is measured. Put the likeliest first.
-  std::function<void()> run;           ///< Enqueues the work once. It need not wait.
-  std::function<void()> verify{};      ///< Throws unless the output is right. It is not timed.
+  /// Enqueues the work once on `queue`. If it only launches, copies and fills there, a rate counts the
+  /// device's time alone. If it also waits or transfers, the host's time counts too.
+  std::function<void()> run;
+  std::function<void()> verify{};  ///< Throws unless the output is right. It is not timed.
   /// For a figure that is known to differ between processes: the factor below which `--compare` sees no
   /// change.
   std::optional<double> drift{};

@@ -10,13 +10,15 @@
 #define VECTOR(name) PASTE(name, LANES)
 #endif
 
-// Each launch adds one, so the host can tell that the driver ran them all.
-// Call it before any write to an image: after one, it costs an NVIDIA GPU a quarter of its rate.
+// The first and the last work-group each add one to a counter, so the host can tell that every launch ran to its
+// end. The number of groups chooses the counters, so a launch that the driver made smaller is missed in both.
+// Call it before any write to an image: after one, it costs an NVIDIA GPU a quarter of its rate. Counting groups
+// in between as well would cost PoCL half of its rate.
 void count_launch(global uint* launches) {
-  if (get_group_id(0) == 0 && get_group_id(1) == 0) {
-    if (get_local_id(0) == 0 && get_local_id(1) == 0) {
-      if (get_group_id(2) == 0 && get_local_id(2) == 0) *launches += 1;
-    }
+  const uint last = get_num_groups(0) * get_num_groups(1) * get_num_groups(2) - 1;
+  const uint group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+  if (group == 0 || group == last) {
+    if ((get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0) atomic_inc(&launches[last % 127 * 2 + (group != 0)]);
   }
 }
 

@@ -55,6 +55,8 @@ struct Measurement {
   std::string counts;  ///< What the figure counts: "bytes read + written".
   std::string size;    ///< Of the problem. Figures compare only at the same size.
   std::string launch;  ///< The variant that the search chose.
+  /// What timed it: "device", which leaves out the host's enqueueing, or "host". Empty if it timed itself.
+  std::string clock;
   std::uint64_t samples = 0;
   std::uint64_t batch = 1;  ///< Runs in each sample.
   bool noisy = false;
@@ -64,7 +66,7 @@ struct Measurement {
       host_copy;  ///< The GB/s of a plain copy on the host just afterwards, for a CPU device.
   std::optional<double>
       drift;  ///< The factor by which the figure is known to vary between processes, if any.
-  std::optional<double> event_seconds;  ///< Of one run by the device's clock, if the host's agrees.
+  std::optional<double> event_seconds;  ///< Of one run, if the device's clock timed it.
   std::optional<double> copy_share;     ///< Of the device's buffer-copy rate, for a figure in GB/s.
   std::vector<CurvePoint> curve;
   std::optional<Comparison> comparison;
@@ -81,6 +83,7 @@ struct Measurement {
     field("counts", self.counts);
     field("size", self.size);
     field("launch", self.launch);
+    field("clock", self.clock);
     field("samples", self.samples);
     field("batch", self.batch);
     field("noisy", self.noisy);
@@ -94,8 +97,5 @@ struct Measurement {
     field("comparison", self.comparison);
   }
 };
-
-/// Such as "128 MiB" or "1.5 KiB".
-std::string describe_bytes(std::uint64_t bytes);
 
 }  // namespace cruller

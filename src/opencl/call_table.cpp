@@ -1,6 +1,7 @@
 #include "opencl/call_table.hpp"
 
 #include <array>
+#include <atomic>
 #include <cfenv>
 #include <tuple>
 #include <type_traits>
@@ -10,7 +11,7 @@
 namespace cruller {
 namespace {
 
-CallObserver* call_observer = nullptr;
+std::atomic<CallObserver*> call_observer = nullptr;
 
 /// The one function that is left to the loader, so that the linker does not drop the loader as unused.
 [[gnu::used, gnu::retain]] const auto keeps_the_loader = &clUnloadCompiler;
@@ -57,7 +58,8 @@ struct Signature<Returned(Parameters...)> {
     }
     const std::array values{erased(arguments)...};
     ApiCall call{name, values};
-    if (call_observer != nullptr) call_observer->before(call);
+    CallObserver* const observer = call_observer;
+    if (observer != nullptr) observer->before(call);
 
     std::conditional_t<std::is_void_v<Result>, int, Result> result{};
     if (auto* function = reinterpret_cast<Result (*)(Parameters...)>(address); function == nullptr) {
@@ -70,10 +72,10 @@ struct Signature<Returned(Parameters...)> {
       if constexpr (std::is_same_v<Result, cl_int>) *status = result;
     }
 
-    if (call_observer != nullptr) {
+    if (observer != nullptr) {
       call.result = erased(result);
       call.status = *status;
-      call_observer->after(call);
+      observer->after(call);
     }
     return static_cast<Result>(result);
   }
@@ -116,7 +118,7 @@ constinit CallTable current_calls = original_calls;
 
 CallTable& call_table() { return current_calls; }
 const CallTable& driver_calls() { return original_calls; }
-void observe_calls(CallObserver& observer) { call_observer = &observer; }
+CallObserver* observe_calls(CallObserver* observer) { return call_observer.exchange(observer); }
 
 }  // namespace cruller
 

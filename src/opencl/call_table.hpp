@@ -79,7 +79,8 @@ class CallObserver {
   virtual void after(const ApiCall& call) = 0;
 };
 
-/// Call it before the first OpenCL call. The observer must live until the process ends.
-void observe_calls(CallObserver& observer);
+/// Replaces the observer, and gives the previous one. Either may be null. No other thread may be in a call
+/// when an observer is destroyed.
+CallObserver* observe_calls(CallObserver* observer);
 
 }  // namespace cruller

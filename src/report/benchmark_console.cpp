@@ -11,17 +11,12 @@ namespace {
 
 std::string figure_notes(const Run& run) {
   std::optional<double> copy_rate;
-  std::size_t timed = 0;
-  std::size_t dropped = 0;
   std::size_t noisy = 0;
   for (const Result& result : run.results) {
     if (!result.measurement) continue;
     const Measurement& figure = *result.measurement;
     if (figure.copy_share && !copy_rate) copy_rate = figure.value / *figure.copy_share;
     if (figure.noisy) ++noisy;
-    if (figure.counts.empty()) continue;
-    ++timed;
-    if (!figure.event_seconds) ++dropped;
   }
   std::string text;
   if (copy_rate)
@@ -29,12 +24,6 @@ std::string figure_notes(const Run& run) {
   if (noisy > 0)
     text +=
         format("Noisy: {}. An idle machine or a larger --sample-seconds helps.\n", count_of(noisy, "figure"));
-  if (2 * dropped > timed) {
-    text += format(
-        "Event times disagreed with the host's clock in {} of {}, and were dropped. Figures never use "
-        "them.\n",
-        dropped, timed);
-  }
   return text;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/markup.hpp"
 #include "base/text.hpp"
+#include "cruller/workload.hpp"
 #include "report/benchmark_files.hpp"
 #include "report/benchmark_text.hpp"
 

@@ -23,8 +23,9 @@ std::string share_text(const Measurement& measurement) {
 }
 
 std::string remarks_text(const Measurement& measurement) {
-  std::vector<std::string> remarks{measurement.size, measurement.launch, measurement.noisy ? "noisy" : "",
-                                   measurement.verified ? "" : "repeated, not verified by the harness"};
+  std::vector<std::string> remarks{
+      measurement.size, measurement.launch, measurement.clock.empty() ? "" : measurement.clock + " time",
+      measurement.noisy ? "noisy" : "", measurement.verified ? "" : "not verified by the harness"};
   std::erase(remarks, "");
   return join(remarks, "; ");
 }

@@ -13,7 +13,7 @@ std::string figure_text(double value);
 std::string interval_text(const Measurement& measurement);
 /// Such as "97%"; empty if there is none.
 std::string share_text(const Measurement& measurement);
-/// The size, the launch and any warning.
+/// The size, the launch, the clock and any warning.
 std::string remarks_text(const Measurement& measurement);
 /// Such as "slower (0.80x the speed, was 21.30)".
 std::string comparison_text(const Comparison& comparison);

@@ -10,7 +10,11 @@
 namespace cruller::timing {
 namespace {
 
+// Processes on an idle machine differ by a few percent.
 constexpr double least_change = 1.10;
+// Stored runs cannot be repeated, and one process in a few strays further than `least_change`.
+constexpr double least_stored_change = 1.25;
+// Four of five, so that neither one unlucky process nor one lucky one decides.
 constexpr std::size_t runs_in_all = 5;
 constexpr std::size_t dissent_allowed = 1;
 
@@ -32,19 +36,28 @@ std::array<double, 2> machine_factors(const Measurement& before, const Measureme
 }
 
 /// -1 if a run is slower beyond doubt, 1 if it is faster, else 0.
-int direction_of(const Measurement& before, const Measurement& now) {
+int direction_of(const Measurement& before, const Measurement& now, double change = least_change) {
   if (now.value >= before.low && now.value <= before.high) return 0;
   double least = speed_of(before, now.value);
   double most = least;
   for (const double factor : machine_factors(before, now)) (factor > 1 ? least : most) /= factor;
-  const double margin = std::max(least_change, now.drift.value_or(1));
+  const double margin = std::max(change, now.drift.value_or(1));
   return most < 1 / margin ? -1 : least > margin ? 1 : 0;
 }
 
+/// A benchmark that is no longer measured could have become slower by any factor.
+void fail_if_skipped(Result& result, const Measurement& before) {
+  if (result.status != Status::skip || result.held_back) return;
+  result.status = Status::fail;
+  result.cause = Cause().add("compare", "now skipped");
+  result.message = format("it gave {:.4g} {} in the earlier run, and is now skipped: {}", before.value,
+                          before.unit, result.message);
+}
+
 /// One benchmark's figures from several processes, set against the earlier figure.
-class Evidence {
+class FigureSeries {
  public:
-  Evidence(Measurement before, Result& result)
+  FigureSeries(Measurement before, Result& result)
       : before_(std::move(before)), result_(&result), runs_{*result.measurement} {
     before_.lower_is_better = runs_.front().lower_is_better;
   }
@@ -66,6 +79,7 @@ class Evidence {
     }
     rerun.message += "\nThis was a rerun for --compare; the first run gave a figure.";
     *result_ = std::move(rerun);
+    fail_if_skipped(*result_, before_);
   }
 
   void conclude() const {
@@ -110,16 +124,33 @@ std::string obstacle(const Measurement* before, const Measurement& now) {
   return {};
 }
 
+const Measurement* figure_in(const Run& run, const std::string& name) {
+  const auto found = std::ranges::find(run.results, name, &Result::name);
+  return found != run.results.end() && found->measurement ? &*found->measurement : nullptr;
+}
+
 }  // namespace
 
+Comparison compare_stored(const Run& earlier, const Result& result) {
+  const Measurement& now = result.measurement.value();
+  const Measurement* before = figure_in(earlier, result.name);
+  if (std::string note = obstacle(before, now); !note.empty())
+    return {.verdict = std::string(Comparison::incomparable), .note = std::move(note)};
+  const bool overlap = now.low <= before->high && before->low <= now.high;
+  const int direction = overlap ? 0 : direction_of(*before, now, least_stored_change);
+  return {.verdict = std::string(direction < 0   ? Comparison::slower
+                                 : direction > 0 ? Comparison::faster
+                                                 : Comparison::unclear),
+          .before = before->value,
+          .speed = speed_of(*before, now.value)};
+}
+
 void compare(const Run& earlier, std::vector<Result>& results, const Rerun& rerun) {
-  std::vector<Evidence> all;
+  std::vector<FigureSeries> all;
   for (Result& result : results) {
+    const Measurement* before = figure_in(earlier, result.name);
+    if (before != nullptr) fail_if_skipped(result, *before);
     if (!result.measurement) continue;
-    const auto found = std::find_if(earlier.results.begin(), earlier.results.end(), [&](const Result& old) {
-      return old.name == result.name && old.measurement;
-    });
-    const Measurement* before = found != earlier.results.end() ? &*found->measurement : nullptr;
     if (std::string note = obstacle(before, *result.measurement); !note.empty()) {
       result.measurement->comparison =
           Comparison{.verdict = std::string(Comparison::incomparable), .note = std::move(note)};
@@ -129,18 +160,18 @@ void compare(const Run& earlier, std::vector<Result>& results, const Rerun& reru
   }
   // In rounds, which spreads each benchmark's reruns over time.
   for (;;) {
-    std::vector<Evidence*> open;
+    std::vector<FigureSeries*> open;
     std::vector<std::string> names;
-    for (Evidence& evidence : all) {
-      if (!evidence.wants_rerun()) continue;
-      open.push_back(&evidence);
-      names.push_back(evidence.name());
+    for (FigureSeries& series : all) {
+      if (!series.wants_rerun()) continue;
+      open.push_back(&series);
+      names.push_back(series.name());
     }
     if (open.empty()) break;
     std::vector<Result> again = rerun(names);
     for (std::size_t i = 0; i < open.size(); ++i) open[i]->add(std::move(again.at(i)));
   }
-  for (const Evidence& evidence : all) evidence.conclude();
+  for (const FigureSeries& series : all) series.conclude();
 }
 
 }  // namespace cruller::timing

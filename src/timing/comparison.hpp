@@ -13,7 +13,12 @@ namespace cruller::timing {
 using Rerun = std::function<std::vector<Result>(const std::vector<std::string>& names)>;
 
 /// Gives each figure in `results` its comparison with the earlier run. A figure that seems to have changed is
-/// rerun until the change is confirmed or in doubt; if a rerun fails, that failure replaces it.
+/// rerun until the change is confirmed or in doubt; if a rerun fails, that failure replaces it. A
+/// benchmark that had a figure and is now skipped becomes a failure.
 void compare(const Run& earlier, std::vector<Result>& results, const Rerun& rerun);
+
+/// How a result's figure stands to the earlier run's where neither can be repeated, so only a larger change
+/// is clear.
+Comparison compare_stored(const Run& earlier, const Result& result);
 
 }  // namespace cruller::timing

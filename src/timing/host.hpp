@@ -1,25 +1,16 @@
-// The state of the host. Where Linux says nothing of it, these give zero.
+// How busy the host is, which a figure from a shared machine must be read beside.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
+#include "platform/cores.hpp"
+
 namespace cruller::timing {
 
-/// Seconds so far.
-struct CoreUse {
-  double running = 0;  ///< Summed over this process's threads.
-  double waiting = 0;  ///< The same for being ready to run, with no core free.
-  double busy = 0;     ///< Summed over the machine's cores, whoever kept them busy.
-};
-
-CoreUse core_use();
 /// The share of the threads' time between two readings that other processes kept them waiting.
 double waiting_share(const CoreUse& before, const CoreUse& after);
-
-/// The size of the first core's largest cache.
-std::size_t host_cache_bytes();
 
 /// Copies memory on the host's own threads, with no driver involved. On a shared machine its rate moves by
 /// half with the neighbours' load, and so do a CPU device's figures.

@@ -6,13 +6,16 @@
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "platform/cores.hpp"
 #include "platform/files.hpp"
-#include "timing/host.hpp"
 #include "timing/meter.hpp"
 #include "timing/sampling.hpp"
 
 namespace cruller::timing {
 namespace {
+
+// Simulators stay far below this, and real devices far above.
+constexpr double slow_bytes_a_second = 100e6;
 
 class BufferCopy {
  public:
@@ -22,7 +25,7 @@ class BufferCopy {
         from_(context.create_buffer(CL_MEM_READ_ONLY, bytes)),
         to_(context.create_buffer(CL_MEM_WRITE_ONLY, bytes)),
         counter_(context) {
-    Rows(context_.queue(), from_.get()).upload(content_);
+    MemoryView(context_, from_.get()).upload(content_);
   }
 
   void select(std::size_t lanes) {
@@ -51,7 +54,7 @@ class BufferCopy {
                   .output = to_.get(),
                   .variants = variants,
                   .run = [&] { run(); },
-                  .verify = [&] { Rows(context_.queue(), to_.get()).assert_content(content_); }})
+                  .verify = [&] { MemoryView(context_, to_.get()).assert_content(content_); }})
         .value;
   }
 
@@ -73,13 +76,14 @@ bool is_slow(Context& context) {
   constexpr std::size_t bytes = mebibyte / 4;
   BufferCopy copy(context, bytes);
   copy.select(4);
+  const Fence fence(context);
   // One quick launch settles it. A slow one may be the first, or have met a busy machine.
   const Stopwatch total;
   for (int tries = 0; tries < 4 || (tries < 20 && total.seconds() < 1); ++tries) {
     const Stopwatch watch;
     copy.run();
-    context.finish();
-    if (2 * bytes / watch.seconds() >= 100e6) return false;
+    fence.wait();
+    if (2 * bytes / watch.seconds() >= slow_bytes_a_second) return false;
   }
   return true;
 }
@@ -87,7 +91,8 @@ bool is_slow(Context& context) {
 std::size_t bytes_beyond_caches(const Device& device, bool slow) {
   // The cache size that a driver reports can be a fiftieth of the truth. Caches grow with the compute units.
   std::uint64_t wanted = std::max<std::uint64_t>(128, 16 * device.compute_units) * mebibyte;
-  if (device.type == CL_DEVICE_TYPE_CPU) wanted = std::max<std::uint64_t>(wanted, 4 * host_cache_bytes());
+  if ((device.type & CL_DEVICE_TYPE_CPU) != 0)
+    wanted = std::max<std::uint64_t>(wanted, 4 * host_cache_bytes());
   wanted = std::min<std::uint64_t>(std::bit_ceil(wanted), 1024 * mebibyte);
   if (slow) wanted = 128 * mebibyte / slow_factor;
   // Half the largest allocation leaves room for guards and offsets.

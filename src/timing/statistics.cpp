@@ -6,6 +6,8 @@
 namespace cruller::timing {
 namespace {
 
+// Processes differ by more than the first, so a tighter interval tells nothing. Beyond the second, an
+// interval takes up most of the change that a comparison looks for.
 constexpr double tight_spread = 0.01;
 constexpr double noisy_spread = 0.03;
 constexpr std::size_t samples_to_stop_early = 10;

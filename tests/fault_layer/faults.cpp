@@ -28,6 +28,8 @@ const std::map<std::string, std::string> actions{{"replace", "clCreateProgramWit
                                                  {"flip", "clEnqueueReadBuffer"},
                                                  {"clock", "clGetEventProfilingInfo"},
                                                  {"float-mode", launch},
+                                                 {"early", "clFinish"},
+                                                 {"cut", launch},
                                                  {"lose", launch},
                                                  {"error", launch},
                                                  {"repeat", launch},
@@ -54,8 +56,8 @@ Fault parse_fault(const std::string& line) {
     std::_Exit(99);
   }
   fault.conditions["at"] = actions.at(fault.action);
-  const std::set<std::string> keys{"at",     "kernel", "source", "after", "skip",
-                                   "chance", "once",   "later",  "when"};
+  const std::set<std::string> keys{"at",    "kernel", "source", "after", "skip",
+                                   "spare", "chance", "once",   "later", "when"};
   while (in >> std::ws && !in.eof()) {
     const auto start = in.tellg();
     if (std::string key; std::getline(in, key, '=') && keys.contains(key)) {
@@ -104,6 +106,7 @@ bool applies(Fault& fault, const Call& call, const std::set<std::string>& launch
                [&](Text part) { return call.source && call.source().find(part) != std::string::npos; }) &&
          holds("after", [&](Text kernel) { return launched.contains(kernel); }) &&
          holds("skip", [&](Text count) { return fault.calls_seen++ >= std::stol(count); }) &&
+         holds("spare", [&](Text period) { return ++fault.calls_unskipped % std::stol(period) != 0; }) &&
          holds("chance", [&](Text share) { return std::bernoulli_distribution(std::stod(share))(random); }) &&
          holds("once", create_new);
 }

@@ -20,6 +20,7 @@ struct Fault {
   std::vector<std::string> words;
   std::map<std::string, std::string> conditions;
   long calls_seen = 0;
+  long calls_unskipped = 0;
 };
 
 /// The faults that strike at a call. Those that end or stall the process are carried out here.

@@ -4,6 +4,7 @@
 #include <CL/cl_layer.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <tuple>
@@ -43,6 +44,39 @@ Call call_of(const char* function, Arguments... arguments) {
   (look_at(arguments), ...);
   call.kernel = last_kernel;
   return call;
+}
+
+/// Does the part of a command that the fault `cut` leaves.
+template <auto member, class Arguments>
+cl_int cut_short(const std::string& part, Arguments arguments) {
+  constexpr auto is = []<class Other>(Other other) {
+    if constexpr (std::is_same_v<Other, decltype(member)>) return member == other;
+    return false;
+  };
+  std::array<size_t, 3> sizes{};
+  std::array<size_t, 3> offset{};
+  if constexpr (is(&cl_icd_dispatch::clEnqueueNDRangeKernel)) {
+    auto& [queue, kernel, dimensions, first, global, local, waits, list, event] = arguments;
+    for (cl_uint i = 0; i < dimensions; ++i) {
+      const size_t group = local != nullptr ? local[i] : 1;
+      sizes.at(i) =
+          part == "half" ? (i + 1 < dimensions ? global[i] : (global[i] / group + 1) / 2 * group) : group;
+      offset.at(i) = part == "last" ? global[i] - group : 0;
+    }
+    first = offset.data();
+    global = sizes.data();
+  } else if constexpr (is(&cl_icd_dispatch::clEnqueueReadBuffer) ||
+                       is(&cl_icd_dispatch::clEnqueueWriteBuffer) ||
+                       is(&cl_icd_dispatch::clEnqueueCopyBuffer)) {
+    // The harness's own small transfers are left whole, or they would give the fault away.
+    size_t& bytes = std::get<is(&cl_icd_dispatch::clEnqueueCopyBuffer) ? 5 : 4>(arguments);
+    if (bytes > 4096) bytes /= 2;
+  } else if constexpr (is(&cl_icd_dispatch::clEnqueueCopyImage)) {
+    const size_t*& region = std::get<5>(arguments);
+    sizes = {region[0], (region[1] + 1) / 2, region[2]};
+    region = sizes.data();
+  }
+  return std::apply(driver->*member, arguments);
 }
 
 /// Stands in for the function at `member` of the dispatch table.
@@ -85,6 +119,8 @@ struct Hook {
         }
       }
       if constexpr (std::is_same_v<Result, cl_int>) {
+        if (fault->action == "cut") return cut_short<member>(fault->words.at(0), all);
+        if (fault->action == "early") return return_early(arguments...);
         if (fault->action == "flip" || fault->action == "hide" || fault->action == "clock") {
           const cl_int status = (driver->*member)(arguments...);
           if (status == CL_SUCCESS) distort(*fault, arguments...);
@@ -93,6 +129,16 @@ struct Hook {
       }
     }
     return (driver->*member)(arguments...);
+  }
+
+  template <class... Arguments>
+  static cl_int return_early(Arguments... arguments) {
+    std::tuple all(arguments...);
+    if constexpr (std::is_same_v<decltype(all), std::tuple<cl_command_queue>>)
+      return driver->clFlush(arguments...);
+    if constexpr (std::is_same_v<decltype(member), decltype(&cl_icd_dispatch::clEnqueueReadBuffer)>)
+      std::get<2>(all) = CL_FALSE;
+    return std::apply(driver->*member, all);
   }
 
   template <class... Arguments>

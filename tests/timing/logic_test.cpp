@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "base/errors.hpp"
@@ -9,9 +10,10 @@
 #include "report/benchmark_files.hpp"
 #include "timing/comparison.hpp"
 #include "timing/host.hpp"
-#include "timing/memory.hpp"
+#include "timing/memory_view.hpp"
 #include "timing/sampling.hpp"
 #include "timing/statistics.hpp"
+#include "timing/units.hpp"
 
 namespace cruller::timing {
 namespace {
@@ -65,12 +67,13 @@ TEST(Sampling, RefusesFiguresThatMeanNothing) {
 
 TEST(Sampling, BatchesShortRuns) {
   const auto runs_for = [](double each) {
-    return calibrate([each](std::size_t runs) { return 20e-6 + each * static_cast<double>(runs); }, 5e-3)
+    return calibrate({[each](std::size_t runs) { return 20e-6 + each * static_cast<double>(runs); }}, 5e-3)
         .runs;
   };
   EXPECT_NEAR(static_cast<double>(runs_for(5e-6)), 850, 200);
   EXPECT_EQ(runs_for(1), 1U);
   EXPECT_EQ(runs_for(0), 4096U);
+  EXPECT_EQ(calibrate({[](std::size_t) { return 1e-6; }, [] { return 7U; }}, 5e-3).runs, 7U);
   EXPECT_EQ(batches_in_sample({1, 0.01}, 0.5), 4U);
   EXPECT_EQ(batches_in_sample({1, 2.0}, 0.5), 1U);
   EXPECT_EQ(batches_in_sample({100, 0.005}, 0.5), 1U);
@@ -79,9 +82,9 @@ TEST(Sampling, BatchesShortRuns) {
 TEST(Sampling, AStallDoesNotCutTheBatchShort) {
   for (int stalled = 0; stalled < 6; ++stalled) {
     int timings = 0;
-    const BatchTimer time = [&](std::size_t runs) {
+    const BatchTimer time{[&](std::size_t runs) {
       return 20e-6 + 5e-6 * static_cast<double>(runs) + (timings++ == stalled ? 8e-3 : 0);
-    };
+    }};
     EXPECT_NEAR(static_cast<double>(calibrate_twice(time, 5e-3).runs), 850, 200) << stalled;
   }
 }
@@ -93,10 +96,10 @@ TEST(Sampling, TheSearchSeesThroughCompilingAndAStall) {
     return [&each, seconds, name] { return each = seconds, name; };
   };
   // Each variant is timed twice at first, so the fourth timing is the best one's trial.
-  const BatchTimer time = [&](std::size_t runs) {
+  const BatchTimer time{[&](std::size_t runs) {
     ++timings;
     return each * static_cast<double>(runs) + (timings == 3 ? 5 : timings == 4 ? 9e-3 : 0);
-  };
+  }};
   EXPECT_EQ(
       tune({variant(2e-3, "slow"), variant(1e-3, "best"), variant(1e-9, ""), variant(3e-3, "slowest")}, time),
       "best");
@@ -107,6 +110,25 @@ TEST(Sampling, TheSearchSeesThroughCompilingAndAStall) {
 TEST(Sampling, EventTimesMustMatchTheHostsClock) {
   EXPECT_TRUE(clocks_agree(4.95e-3, 5e-3));
   for (const double wrong : {1e-9, 4e-3, 5.5e-3, 1.8e10}) EXPECT_FALSE(clocks_agree(wrong, 5e-3));
+}
+
+TEST(Units, AFigureIsRightUnderItsPrefix) {
+  const std::map<std::string, double> rates{
+      {"GB/s", 1e9},     {"GB/S", 1e9},     {"TFLOP/s", 1e12}, {"TFLOPS", 1e12},  {"FLOP/s", 1},
+      {"PFLOP/s", 1e15}, {"MB/s", 1e6},     {"kB/s", 1e3},     {"GiB/s", 0x1p30}, {"Mitems/s", 1e6},
+      {"Gelem/s", 1e9},  {"Elements/s", 1}, {"Pixels/s", 1},   {"Texels/s", 1},   {"GTexel/s", 1e9},
+      {"MAC/s", 1},      {"TMAC/s", 1e12},  {"keys/s", 1},     {"rows/s", 1},     {"M rows/s", 1e6},
+      {"G/s", 1e9},      {"FPS", 1},        {"kHz", 1e3},      {"MB/ms", 1e9},    {"B/ns", 1e9}};
+  for (const auto& [unit, rate] : rates) EXPECT_DOUBLE_EQ(figure_of({6e12, unit}, 2), 3e12 / rate) << unit;
+  EXPECT_DOUBLE_EQ(figure_of({6e12, "us"}, 2), 2e6);
+}
+
+TEST(Units, ADoubtfulUnitIsRefused) {
+  for (const std::string unit :
+       {"", "GB", "%", "cycles", "GB/min", "B/cycle", "Triangles/s", "Grows/s", "krows/s", "gb/s", "mflops",
+        "megapixels/s", "10^9 rows/s", "million rows/s"}) {
+    EXPECT_THAT([&] { rate_of(unit); }, ::testing::ThrowsMessage<Failure>(HasSubstr('"' + unit + '"')));
+  }
 }
 
 TEST(Host, OnlyOtherProcessesCountAsWaiting) {
@@ -124,7 +146,7 @@ TEST(Content, EveryWrongByteIsFoundAndPlaced) {
   for (const std::size_t at : {0U, 16383U, 16384U, 19998U}) {
     bytes[at] ^= std::byte{1};
     EXPECT_THAT([&] { assert_bytes(bytes, content); },
-                ::testing::ThrowsMessage<Failure>(HasSubstr("at byte " + std::to_string(at / 4 * 4) + ":")));
+                ::testing::ThrowsMessage<Failure>(HasSubstr("at byte " + std::to_string(at / 4 * 4) + "\n")));
     bytes[at] ^= std::byte{1};
   }
 }
@@ -228,6 +250,24 @@ TEST(Comparison, AFailingRerunTakesTheFigureAway) {
       compared(figure(100), [&] { return runs++ == 0 ? std::optional(figure(50)) : std::nullopt; });
   EXPECT_EQ(outcome.result.status, Status::fail);
   EXPECT_FALSE(outcome.result.measurement);
+}
+
+TEST(Comparison, ALostFigureFailsTheRun) {
+  const cruller::Run earlier{.results = {{.name = "lost", .measurement = figure(100)},
+                                         {.name = "lost in a rerun", .measurement = figure(100)},
+                                         {.name = "never ran", .status = Status::skip}}};
+  const auto skipped = [](const std::string& name) {
+    return Result{.name = name, .status = Status::skip, .message = "needs images"};
+  };
+  std::vector results{skipped("lost"), Result{.name = "lost in a rerun", .measurement = figure(50)},
+                      skipped("never ran")};
+  compare(earlier, results, [&](const auto& names) { return std::vector{skipped(names.at(0))}; });
+  for (const Result& lost : std::span(results).first(2)) {
+    EXPECT_EQ(verdict_of(lost), Verdict::failure) << lost.name;
+    EXPECT_THAT(lost.message, HasSubstr("100 GB/s in the earlier run, and is now skipped: needs images"));
+    EXPECT_TRUE(lost.cause);
+  }
+  EXPECT_EQ(verdict_of(results[2]), Verdict::skip);
 }
 
 TEST(Reports, KeepTextAsText) {

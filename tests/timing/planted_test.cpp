@@ -1,6 +1,8 @@
-// Benchmarks on a real driver, with and without planted faults. No test here judges a time.
+// Benchmarks on a real driver, with and without planted faults. No test here depends on the machine's
+// speed: a time is only held to a bound that a planted sleep or a chain of instructions sets.
 #include <gmock/gmock.h>
 
+#include "base/text.hpp"
 #include "platform/files.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
@@ -48,6 +50,7 @@ void expect_no_figure(const Outcome& outcome, const Words& names, const std::str
   for (const std::string& name : names) {
     EXPECT_EQ(outcome[name].status, Status::fail) << name;
     EXPECT_FALSE(outcome[name].measurement) << name;
+    EXPECT_TRUE(outcome[name].cause) << name;
     EXPECT_THAT(outcome[name].message, ::testing::ContainsRegex(reason)) << name;
   }
 }
@@ -79,6 +82,30 @@ TEST(Benchmarks, LostCommandsGiveNoFigure) {
   expect_no_figure(benchmark_run(briefly(commands), lose), commands, "lost");
 }
 
+TEST(Benchmarks, PartialLaunchesGiveNoFigure) {
+  const Words image{"benchmark_copy_image_uchar_16x4"};
+  const Words arguments = briefly(image + Words{"--image-size", "67x33"});
+  // In the last, the second row of groups is left out whenever the first group's counter is odd.
+  for (const char* fault :
+       {"cut first spare=10 kernel=copy_image", "cut last spare=2 kernel=copy_image",
+        "cut half spare=2 kernel=copy_image",
+        "replace \"count_launch(launches);\" \"if (get_group_id(1) == 1 && launches[88] % 2) "
+        "return; count_launch(launches);\" source=copy_image"}) {
+    expect_no_figure(benchmark_run(arguments, slow_and(fault)), image, "cut short");
+  }
+}
+
+TEST(Benchmarks, ShortTransfersGiveNoFigure) {
+  using Case = std::pair<std::string, std::string>;
+  for (const auto& [name, call] : {Case{"benchmark_enqueue_copy_buffer", "clEnqueueCopyBuffer"},
+                                   {"benchmark_enqueue_copy_image_uchar", "clEnqueueCopyImage"},
+                                   {"benchmark_transfer_to_device_pageable", "clEnqueueWriteBuffer"},
+                                   {"benchmark_transfer_to_host_pageable", "clEnqueueReadBuffer"}}) {
+    const Outcome outcome = benchmark_run(briefly({name}), slow_and("cut half spare=4 at=" + call));
+    expect_no_figure(outcome, {name}, "cut short");
+  }
+}
+
 TEST(Benchmarks, WrongOutputGivesNoFigure) {
   const Words in_buffers{"benchmark_read_buffer_uint4", "benchmark_enqueue_copy_buffer",
                          "benchmark_mad_float", "benchmark_transfer_to_host_pageable"};
@@ -98,7 +125,7 @@ TEST(Benchmarks, NoImageSupportIsASkip) {
 
 TEST(OwnBenchmarks, LostLaunchesShowWithoutACounter) {
   EXPECT_TRUE(own_benchmarks({"own_double"})["own_double"].measurement.value().verified);
-  for (const char* fault : {"lose", "lose skip=3", "lose chance=0.9"}) {
+  for (const char* fault : {"lose", "lose kernel=own_double skip=3", "lose kernel=own_double spare=2"}) {
     expect_no_figure(own_benchmarks({"own_double"}, planted(fault)), {"own_double"}, "lost");
   }
 }
@@ -113,12 +140,74 @@ TEST(OwnBenchmarks, AnImageWithLayersIsNotCheckedInPart) {
   expect_no_figure(own_benchmarks({"own_volume"}), {"own_volume"}, "with layers");
 }
 
-TEST(OwnBenchmarks, AWrongDeviceClockIsDropped) {
-  for (const char* fault : {"clock 0.001", "clock 1000", "error -7 at=clGetEventProfilingInfo"}) {
-    EXPECT_FALSE(
-        own_benchmarks({"own_double"}, planted(fault))["own_double"].measurement.value().event_seconds)
-        << fault;
+TEST(OwnBenchmarks, PartialLaunchesShowWithoutACounter) {
+  for (const std::string part : {"first", "last", "half"}) {
+    for (const char* share : {" spare=10", " spare=2"}) {
+      expect_no_figure(own_benchmarks({"own_double"}, planted("cut " + part + " kernel=own_double" + share)),
+                       {"own_double"}, "cut short");
+    }
   }
+}
+
+TEST(OwnBenchmarks, ASlowHostIsNotPartOfARate) {
+  constexpr double delay = 0.03;
+  const Outcome outcome =
+      own_benchmarks({"own_double"}, planted(format("delay {} kernel=own_double", delay)));
+  const Measurement& figure = outcome["own_double"].measurement.value();
+  EXPECT_EQ(figure.clock, "device");
+  EXPECT_LT(figure.event_seconds.value(), delay / 2);
+  EXPECT_THAT(outcome.out, HasSubstr("device time"));
+}
+
+TEST(OwnBenchmarks, WorkThatTheHostSharesInIsTimedByTheHost) {
+  const Words names{"own_waiting", "own_kept_queue", "own_host_work", "own_stencil"};
+  const Outcome outcome = own_benchmarks(names);
+  for (const std::string& name : names) EXPECT_EQ(outcome[name].measurement.value().clock, "host") << name;
+  EXPECT_LT(outcome["own_host_work"].measurement.value().value, 1000);
+}
+
+TEST(OwnBenchmarks, AWrongDeviceClockIsNotUsed) {
+  for (const char* fault :
+       {"clock 0.001", "clock 0.4", "clock 1000", "error -7 at=clGetEventProfilingInfo"}) {
+    const Measurement figure =
+        own_benchmarks({"own_double"}, planted(fault))["own_double"].measurement.value();
+    EXPECT_EQ(figure.clock, "host") << fault;
+    EXPECT_FALSE(figure.event_seconds) << fault;
+  }
+}
+
+TEST(OwnBenchmarks, AClockThatGoesWrongLaterRaisesNoFigure) {
+  const Outcome outcome = own_benchmarks({"own_long_rate"}, planted("clock 0.001 skip=2"));
+  EXPECT_LT(outcome["own_long_rate"].measurement.value().value, 1000);
+}
+
+TEST(OwnBenchmarks, AnEarlyFinishRaisesNoFigure) {
+  const Outcome outcome = own_benchmarks({"own_long_*", "self_timed_long"}, planted("early"));
+  EXPECT_LT(outcome["own_long_rate"].measurement.value().value, 1000);
+  EXPECT_GT(outcome["own_long_time"].measurement.value().value, 1);
+  EXPECT_GT(outcome["self_timed_long"].measurement.value().value, 1);
+  EXPECT_THAT(outcome["self_timed_long"].message, HasSubstr("clFinish returns early"));
+
+  // This one starts after the harness has tried clFinish and found it sound.
+  const Outcome late = own_benchmarks({"own_double", "own_long_time"}, planted("early after=own_double"));
+  EXPECT_THAT(late["own_long_time"].message, IsEmpty());
+  EXPECT_GT(late["own_long_time"].measurement.value().value, 1);
+}
+
+TEST(OwnBenchmarks, NoWaitThatHoldsMeansNoFigure) {
+  expect_no_figure(own_benchmarks({"own_long_time"}, planted("early\nearly at=clEnqueueReadBuffer")),
+                   {"own_long_time"}, "before its data had arrived");
+}
+
+TEST(OwnBenchmarks, TheUnitScalesTheFigure) {
+  const Measurement figure =
+      own_benchmarks({"own_double"}, {"OWN_UNIT=TFLOP/s"})["own_double"].measurement.value();
+  EXPECT_EQ(figure.unit, "TFLOP/s");
+  // No launch takes under 10 ns, or over a second.
+  EXPECT_LT(figure.value, 1024 / 10e-9 / 1e12);
+  EXPECT_GT(figure.value, 1024 / 1e12);
+  expect_no_figure(own_benchmarks({"own_double"}, {"OWN_UNIT=Triangles/s"}), {"own_double"}, "has a prefix");
+  expect_no_figure(own_benchmarks({"own_halved"}), {"own_halved"}, "must return its last figure");
 }
 
 TEST(OwnBenchmarks, AClassicFunctionIsRepeated) {

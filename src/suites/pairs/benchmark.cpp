@@ -1,13 +1,18 @@
-// Benchmarks as pairs: their registration, and the calls that they make.
+// Benchmarks as pairs. A body that calls `measure` runs once, and timing::Meter makes its figure. A classic
+// body times itself, and is repeated for a median. Either figure then gets the copy rates that it is read
+// beside.
 #include "cruller/benchmark.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "opencl/call_table.hpp"
 #include "platform/files.hpp"
 #include "suites/pairs/state.hpp"
+#include "timing/busy_kernel.hpp"
 #include "timing/host.hpp"
 #include "timing/meter.hpp"
 #include "timing/sampling.hpp"
@@ -29,12 +34,13 @@ constexpr double classic_budget = 1;
 
 /// What the running benchmark has asked for so far.
 struct BenchmarkState {
-  std::optional<Measurement> last;
+  std::optional<Measurement> last;  ///< Set if the body has called `measure`.
   std::optional<timing::LaunchCounter> counter;
   bool counting = false;  ///< Whether the counter was asked for since the last measurement.
+  std::optional<timing::Fence> after_finish;  ///< Set if the driver's `clFinish` returns early.
 };
 
-BenchmarkState* running_benchmark = nullptr;
+std::atomic<BenchmarkState*> running_benchmark = nullptr;
 
 struct BenchmarkScope : BenchmarkState {
   BenchmarkScope() { running_benchmark = this; }
@@ -46,6 +52,35 @@ BenchmarkState& benchmark_state() {
     throw Failure("only a benchmark can measure: see MAKE_BENCHMARK_FROM_FUNCTION");
   return *running_benchmark;
 }
+
+/// Found out once in a worker.
+bool finish_returns_early() {
+  static const bool early = [] {
+    try {
+      const timing::Fence fence(context());
+      return timing::BusyKernel(context(), fence).outlasts_finish();
+    } catch (const BuildError&) {
+      return false;  // Transfers can be measured without a working compiler.
+    } catch (const Skip&) {
+      return false;
+    }
+  }();
+  return early;
+}
+
+// A benchmark's own waits are part of what it times, so on such a driver they are made to hold.
+[[maybe_unused]] const bool finish_is_mended = [] {
+  call_table().clFinish = [](cl_command_queue commands) {
+    const cl_int status = driver_calls().clFinish(commands);
+    const BenchmarkState* benchmark = running_benchmark;
+    if (status != CL_SUCCESS || benchmark == nullptr || !benchmark->after_finish) return status;
+    // A queue of the test's own context cannot read the fence's buffer.
+    if (query<cl_context>(clGetCommandQueueInfo, commands, cl_command_queue_info{CL_QUEUE_CONTEXT}) == ctx)
+      benchmark->after_finish->read_through(commands);
+    return status;
+  };
+  return true;
+}();
 
 double budget_or(double usual) {
   const double given = environment().settings.sample_seconds;
@@ -83,7 +118,7 @@ std::optional<double> device_copy_rate() {
   try {
     if (!rate) rate = timing::copy_rate(context(), large_bytes(), budget_or(timing::default_budget));
   } catch (const timing::LostWork& lost) {
-    throw Failure(format("while measuring the device's buffer-copy rate: {}", lost.what()));
+    throw Failure(format("while measuring the device's buffer-copy rate: {}", lost.what()), lost.cause);
   } catch (const Failure&) {
     return std::nullopt;
   }
@@ -93,18 +128,29 @@ std::optional<double> device_copy_rate() {
 /// What `--compare` needs to tell a slower driver from a busier machine. Only a CPU device has one.
 std::optional<double> host_copy_rate() {
   const Device& facts = context().device();
-  if (facts.type != CL_DEVICE_TYPE_CPU || large_bytes() < mebibyte) return std::nullopt;
+  if ((facts.type & CL_DEVICE_TYPE_CPU) == 0 || large_bytes() < mebibyte) return std::nullopt;
   static timing::HostCopy copy(large_bytes(), facts.compute_units);
   return copy.rate();
 }
 
 void run_benchmark(const std::function<double()>& body, const std::string& unit, Result& result) {
-  const BenchmarkScope benchmark;
-  const double first = body();
+  BenchmarkScope benchmark;
+  if (finish_returns_early()) {
+    benchmark.after_finish.emplace(context());
+    result.message = "clFinish returns early on this driver, so a blocking read follows each one";
+  }
+  const double returned = body();
   if (!state().missing_capability.empty() && !state().did_work) return;
   clean_up();
 
-  if (benchmark.last && benchmark.last->value == first) {
+  if (benchmark.last) {
+    // Reporting the measurement in silence would drop whatever the body did to it.
+    if (returned != benchmark.last->value) {
+      throw Failure(
+          format("a benchmark that calls measure() must return its last figure, {}, and not {}; "
+                 "to scale it, change the workload's amount or unit",
+                 benchmark.last->value, returned));
+    }
     result.measurement = benchmark.last;
   } else {
     // The first call has served as the warm-up.
@@ -116,7 +162,7 @@ void run_benchmark(const std::function<double()>& body, const std::string& unit,
     };
     result.measurement = timing::sample(repeat, unit, budget_or(classic_budget));
   }
-  if (lowercase(result.measurement->unit) != "gb/s") return;
+  if (result.measurement->unit != "GB/s" && result.measurement->unit != "GB/S") return;
   result.measurement->host_copy = host_copy_rate();
   show_life();
   if (const auto rate = device_copy_rate())

@@ -3,8 +3,9 @@
 
 #include "base/text.hpp"
 #include "cruller/benchmark.hpp"
+#include "image/requirement.hpp"
 #include "suites/pairs/state.hpp"
-#include "timing/memory.hpp"
+#include "timing/memory_view.hpp"
 #include "timing/scale.hpp"
 
 namespace cruller {
@@ -35,14 +36,16 @@ std::string use_tiling(const TiledKernel& tiled_kernel, Tiling tiling) {
               : format("group {}x{}, item {}x{}", x, y, tiling.item_x, tiling.item_y);
 }
 
-/// Rows reach only the first layer of an image, and the others must not seem to be filled or checked.
-timing::Rows all_rows_of(cl_mem memory) {
+/// A view reaches only the first layer of an image, and the others must not seem to be filled or checked.
+timing::MemoryView whole_view_of(cl_mem memory) {
   const auto type = query<cl_mem_object_type>(clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_TYPE});
   if (type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
       type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
     throw Failure("upload and assert_content take a buffer or a 2-D image, not an image with layers");
   }
-  return {queue, memory};
+  // The view uses the harness's queue, so work on one that the test put there must end first.
+  if (queue != pairs::context().queue()) CRULLER_CL(clFinish, queue);
+  return {pairs::context(), memory};
 }
 
 }  // namespace
@@ -79,9 +82,13 @@ ImageSize image_size(ImageSize preferred, std::size_t pixel_bytes) {
   return size;
 }
 
-void upload(cl_mem memory, const Content& content) { all_rows_of(memory).upload(content); }
+void require_image(cl_mem_flags access, cl_mem_object_type type, const cl_image_format& layout) {
+  image::require_image(pairs::context(), access, type, layout);
+}
 
-void assert_content(cl_mem memory, const Content& content) { all_rows_of(memory).assert_content(content); }
+void upload(cl_mem memory, const Content& content) { whole_view_of(memory).upload(content); }
+
+void assert_content(cl_mem memory, const Content& content) { whole_view_of(memory).assert_content(content); }
 
 void assert_content(std::span<const std::uint32_t> words, const Content& content) {
   timing::assert_bytes(std::as_bytes(words), content);

@@ -1,8 +1,7 @@
-#include "model/measurement.hpp"
-
 #include <array>
 
 #include "base/text.hpp"
+#include "cruller/workload.hpp"
 
 namespace cruller {
 

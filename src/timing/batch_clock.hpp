@@ -1,0 +1,57 @@
+// Times batches of runs. A GPU can finish a short launch sooner than the host can enqueue the next, and the
+// host's clock would then measure the host. So a batch is enqueued while a lead-in kernel keeps the device
+// busy, and the device's clock times it from the end of the lead-in to a marker after the last run.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <functional>
+#include <optional>
+
+#include "cruller/workload.hpp"
+#include "timing/busy_kernel.hpp"
+
+namespace cruller::timing {
+
+class BatchClock {
+ public:
+  /// While the device's clock is in use the context has a queue with profiling. `queue_replaced` hears of
+  /// each change.
+  BatchClock(Context& context, const Fence& fence, const Workload& workload,
+             std::function<void()> queue_replaced);
+  BatchClock(const BatchClock&) = delete;
+  BatchClock& operator=(const BatchClock&) = delete;
+  ~BatchClock();
+
+  /// Does some runs, waits for them and gives their seconds. The first batch is timed by the host, and shows
+  /// whether the device can time the others.
+  double time(std::size_t runs);
+  /// The most runs that a batch should have.
+  std::size_t largest_batch() const;
+  bool on_device() const { return lead_in_.has_value(); }
+
+ private:
+  void enqueue(std::size_t runs);
+  double enqueue_seconds_each() const;
+  double host_seconds(std::size_t runs);
+  std::optional<double> device_seconds(std::size_t runs);
+  void try_device_clock();
+  void leave_device_clock();
+
+  Context& context_;
+  const Fence& fence_;
+  const Workload& workload_;
+  std::function<void()> queue_replaced_;
+
+  /// Whether the host's part belongs in the figure: it is a time, or a run does more than enqueue device
+  /// work.
+  bool counts_host_;
+  bool tried_device_clock_ = false;
+  Queue plain_queue_;  ///< While the context has the one with profiling.
+  std::optional<BusyKernel> lead_in_;
+  double steps_a_second_ = 0;
+  std::array<double, 2> recent_enqueue_seconds_{INFINITY,
+                                                INFINITY};  ///< Of one run, in the last two batches.
+};
+
+}  // namespace cruller::timing
