@@ -14,11 +14,13 @@
 #include "cli/reproduce.hpp"
 #include "model/json.hpp"
 #include "platform/interrupt.hpp"
+#include "report/benchmark_table.hpp"
 #include "report/comparison.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 #include "supervisor/worker_main.hpp"
 #include "supervisor/worker_process.hpp"
+#include "timing/comparison.hpp"
 
 namespace cruller {
 namespace {
@@ -79,12 +81,13 @@ int compare_files(const Options& options) {
   std::vector<Run> runs;
   for (const std::string& file : options.diff.empty() ? options.table : options.diff)
     runs.push_back(load_run(file));
+  timing::compare_stored(runs);
   if (options.diff.empty()) {
-    print(driver_table(runs, options.verbose));
+    print(driver_table(runs, options.verbose) + figure_table(runs));
     return all_well;
   }
   const Changes changes = describe_changes(runs[0], runs[1], options.verbose);
-  print(changes.text);
+  print(changes.text + figure_table(runs));
   return changes.worse ? failed : all_well;
 }
 

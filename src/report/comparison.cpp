@@ -21,6 +21,7 @@ enum Change {
   new_failure,
   fails_differently,
   lost,
+  slowed,
   now_skipped,
   fixed,
   partly_fixed,
@@ -32,6 +33,7 @@ constexpr std::array<const char*, unchanged> change_titles{"Broke",
                                                            "Fails, and did not run before",
                                                            "Fails in a new way",
                                                            "No longer there",
+                                                           "Slower",
                                                            "Now skipped",
                                                            "Fixed",
                                                            "Fails in fewer ways",
@@ -47,6 +49,7 @@ Change change_of(const Result* before, const Result* after) {
   const bool ran_before = before != nullptr && before->status != Status::skip;
   if (after == nullptr) return ran_before ? lost : unchanged;
   if (after->status == Status::skip) return ran_before ? now_skipped : unchanged;
+  if (after->measurement && after->measurement->regressed()) return slowed;
   if (!ran_before) return is_bad(*after) ? new_failure : now_runs;
   if (is_bad(*before) != is_bad(*after)) return is_bad(*after) ? broke : fixed;
   if (before->status != after->status || (before->flaky && !after->flaky)) return fails_differently;

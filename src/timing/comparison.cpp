@@ -129,11 +129,7 @@ const Measurement* figure_in(const Run& run, const std::string& name) {
   return found != run.results.end() && found->measurement ? &*found->measurement : nullptr;
 }
 
-}  // namespace
-
-Comparison compare_stored(const Run& earlier, const Result& result) {
-  const Measurement& now = result.measurement.value();
-  const Measurement* before = figure_in(earlier, result.name);
+Comparison stored_comparison(const Measurement* before, const Measurement& now) {
   if (std::string note = obstacle(before, now); !note.empty())
     return {.verdict = std::string(Comparison::incomparable), .note = std::move(note)};
   const bool overlap = now.low <= before->high && before->low <= now.high;
@@ -143,6 +139,20 @@ Comparison compare_stored(const Run& earlier, const Result& result) {
                                                  : Comparison::unclear),
           .before = before->value,
           .speed = speed_of(*before, now.value)};
+}
+
+}  // namespace
+
+void compare_stored(std::vector<Run>& runs) {
+  for (Run& run : runs) {
+    for (Result& result : run.results) {
+      if (!result.measurement) continue;
+      result.measurement->comparison.reset();
+      if (&run != &runs.front())
+        result.measurement->comparison =
+            stored_comparison(figure_in(runs.front(), result.name), *result.measurement);
+    }
+  }
 }
 
 void compare(const Run& earlier, std::vector<Result>& results, const Rerun& rerun) {

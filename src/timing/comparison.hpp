@@ -17,8 +17,8 @@ using Rerun = std::function<std::vector<Result>(const std::vector<std::string>& 
 /// benchmark that had a figure and is now skipped becomes a failure.
 void compare(const Run& earlier, std::vector<Result>& results, const Rerun& rerun);
 
-/// How a result's figure stands to the earlier run's where neither can be repeated, so only a larger change
-/// is clear.
-Comparison compare_stored(const Run& earlier, const Result& result);
+/// Sets the figures of the later runs against those of the first, in place of any comparisons that they had.
+/// None can be repeated, so only a larger change is clear.
+void compare_stored(std::vector<Run>& runs);
 
 }  // namespace cruller::timing

@@ -256,5 +256,36 @@ TEST(OwnBenchmarks, OnlyARegressionFailsAComparison) {
   }
 }
 
+TEST(StoredRuns, ShowFiguresAndRatiosAndFailOnAClearSlowdown) {
+  const Scratch scratch;
+  const auto stored = [&](const std::string& name, double rate, double time, double spread = 0.01) {
+    const auto fields = [&](double value) {
+      return format(R"("status": "pass", "value": {}, "low": {}, "high": {})", value, value * (1 - spread),
+                    value * (1 + spread));
+    };
+    return scratch.write(name, format(R"({{"format": 1, "benchmarks": true, "results": [)"
+                                      R"({{"name": "copy", {}, "unit": "GB/s"}},)"
+                                      R"({{"name": "launch", {}, "unit": "us", "lower_is_better": true}}]}})",
+                                      fields(rate), fields(time)));
+  };
+  const auto run = [](const Words& arguments) {
+    return run_command(Words{binary_path("benchmark/benchmark_run")} + arguments);
+  };
+  const std::string first = stored("first.json", 100, 10);
+
+  const Outcome slower = run({"--diff", first, stored("slower.json", 10, 5)});
+  EXPECT_EQ(slower.code, 1) << slower.err;
+  EXPECT_THAT(slower.out, ::testing::ContainsRegex("copy +100.0 GB/s +10.00 GB/s  0.10x  slower\n"));
+  EXPECT_THAT(slower.out, ::testing::ContainsRegex("launch +10.00 us +5.00 us  2.00x  faster\n"));
+  EXPECT_THAT(slower.out, ::testing::Not(HasSubstr("No verdict changed")));
+  EXPECT_EQ(run({"--diff", first, stored("longer.json", 100, 20)}).code, 1);
+  EXPECT_EQ(run({"--diff", first, stored("close.json", 85, 11)}).code, 0);
+  EXPECT_EQ(run({"--diff", first, stored("noisy.json", 60, 10, 0.7)}).code, 0);
+
+  const Outcome table = run({"--table", first, scratch.path("close.json"), scratch.path("slower.json")});
+  EXPECT_EQ(table.code, 0);
+  EXPECT_THAT(table.out, ::testing::ContainsRegex("copy +100.0 GB/s +85.00 GB/s  0.85x +10.00 GB/s  0.10x"));
+}
+
 }  // namespace
 }  // namespace cruller::testing
