@@ -20,6 +20,8 @@ constexpr double most_enqueue_seconds = 10e-3;
 // A driver may pass commands on in a thread of its own, whose time no call shows. NVIDIA's takes 8 us each.
 constexpr double hidden_submit_seconds = 15e-6;
 constexpr double shortest_lead_in = 200e-6;
+// A host that wakes late cannot bear the device's time out, so the batch is done again.
+constexpr int batch_tries = 4;
 
 /// Finds out whether some runs do nothing but put work for the device into one queue. A transfer, a wait or a
 /// build gives the host a part in the work.
@@ -71,10 +73,15 @@ BatchClock::BatchClock(Context& context, const Fence& fence, const Workload& wor
 BatchClock::~BatchClock() { leave_device_clock(); }
 
 double BatchClock::time(std::size_t runs) {
-  if (on_device()) {
-    if (const std::optional<double> seconds = device_seconds(runs)) return *seconds;
-    leave_device_clock();
-    fence_.wait();
+  for (int tries = 1; on_device(); ++tries) {
+    const std::optional<DeviceTiming> timing = time_on_device(runs);
+    if (!timing) {
+      leave_device_clock();
+      fence_.wait();
+    } else if (timing->by_events >= timing->least || tries == batch_tries) {
+      // An event that completes early must not shorten the batch.
+      return std::max(timing->by_events, timing->least);
+    }
   }
   const double seconds = host_seconds(runs);
   if (!counts_host_ && !std::exchange(tried_device_clock_, true)) try_device_clock();
@@ -92,6 +99,7 @@ void BatchClock::enqueue(std::size_t runs) {
   if (!counts_host_) observer.emplace(context_.queue());
   const Stopwatch watch;
   for (std::size_t i = 0; i < runs; ++i) workload_.run();
+  runs_done_ += runs;
   recent_enqueue_seconds_ = {recent_enqueue_seconds_[1], watch.seconds() / static_cast<double>(runs)};
   counts_host_ = !observer || !observer->saw_only_device_work();
 }
@@ -115,7 +123,7 @@ double BatchClock::host_seconds(std::size_t runs) {
   return watch.seconds();
 }
 
-std::optional<double> BatchClock::device_seconds(std::size_t runs) {
+std::optional<BatchClock::DeviceTiming> BatchClock::time_on_device(std::size_t runs) {
   // Enqueueing can take twice as long while the device is busy.
   const double each = 2 * enqueue_seconds_each() + hidden_submit_seconds;
   const double steps = steps_a_second_ * (shortest_lead_in + each * static_cast<double>(runs));
@@ -132,8 +140,7 @@ std::optional<double> BatchClock::device_seconds(std::size_t runs) {
   if (counts_host_ || !lead || !batch) return std::nullopt;
   // A device speeds up under load, so the rate is followed, but only gradually in case of one wrong time.
   steps_a_second_ = std::clamp(steps / *lead, steps_a_second_ / 2, steps_a_second_ * 2);
-  // An event that completes early must not shorten the batch.
-  return std::max(*batch, least_device_seconds(host - *lead));
+  return DeviceTiming{.by_events = *batch, .least = least_device_seconds(host - *lead)};
 }
 
 void BatchClock::try_device_clock() {

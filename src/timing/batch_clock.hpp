@@ -29,12 +29,19 @@ class BatchClock {
   /// The most runs that a batch should have.
   std::size_t largest_batch() const;
   bool on_device() const { return lead_in_.has_value(); }
+  /// A batch may be done more than once, so this can exceed what was asked for.
+  std::uint64_t runs_done() const { return runs_done_; }
 
  private:
+  struct DeviceTiming {
+    double by_events = 0;
+    double least = 0;  ///< That the host's clock allows.
+  };
+
   void enqueue(std::size_t runs);
   double enqueue_seconds_each() const;
   double host_seconds(std::size_t runs);
-  std::optional<double> device_seconds(std::size_t runs);
+  std::optional<DeviceTiming> time_on_device(std::size_t runs);
   void try_device_clock();
   void leave_device_clock();
 
@@ -47,6 +54,7 @@ class BatchClock {
   /// work.
   bool counts_host_;
   bool tried_device_clock_ = false;
+  std::uint64_t runs_done_ = 0;
   Queue plain_queue_;  ///< While the context has the one with profiling.
   std::optional<BusyKernel> lead_in_;
   double steps_a_second_ = 0;

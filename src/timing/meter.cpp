@@ -41,6 +41,7 @@ Measurement Meter::measure(const Workload& workload) const {
   OutputWatch output(context, fence, workload);
   const LaunchCounter* launches = counter();
   if (launches != nullptr) launches->reset();
+  const std::uint64_t runs_before = clock.runs_done();
   Measurement measurement = sample(
       [&] {
         Batch all{turns * runs};
@@ -50,7 +51,7 @@ Measurement Meter::measure(const Workload& workload) const {
       },
       workload.work.unit, budget);
 
-  if (launches != nullptr) launches->expect(measurement.samples * turns * runs);
+  if (launches != nullptr) launches->expect(clock.runs_done() - runs_before);
   if (workload.verify) workload.verify();
   // One whole run in a batch overwrites every spot, so the runs of a batch must also be watched one by one.
   if (runs > 1) output.audit(workload.run, std::min(4 * runs, longest_audit));
