@@ -8,7 +8,7 @@ target_compile_options(cruller_faults PRIVATE -fno-sanitize=all)
 target_link_options(cruller_faults PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 
 # Tests run for moments and compile for seconds, so they are not optimised.
-add_library(test_support STATIC support/command.cpp support/scratch.cpp)
+add_library(test_support STATIC support/command.cpp)
 target_compile_options(test_support PUBLIC -O0)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC GTest::gtest_main GTest::gmock utest_helper cruller_internal)

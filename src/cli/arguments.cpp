@@ -20,6 +20,7 @@ std::vector<std::string> settings_arguments(const Settings& settings) {
   if (settings.timeout != Settings().timeout) arguments.push_back(format("--timeout={}", settings.timeout));
   if (settings.seed != Settings().seed) arguments.push_back(format("--seed={}", settings.seed));
   if (settings.exhaustive) arguments.emplace_back("--exhaustive");
+  if (settings.spirv) arguments.emplace_back("--spirv");
   if (settings.unpacked) arguments.emplace_back("--no-pack");
   if (!settings.build_options.empty()) arguments.push_back("--build-options=" + settings.build_options);
   if (!settings.piglit.empty()) arguments.push_back("--piglit=" + settings.piglit);

@@ -138,6 +138,7 @@ class OptionTable {
             "For one case, or for a packed batch to make progress (default: 60)");
     parsed("--build-options", "TEXT", "Add to the options of every kernel build",
            [&](const std::string& given) { settings.build_options = trim(given); });
+    app_.add_flag("--spirv", settings.spirv, "Build every kernel through SPIR-V, with clang and llvm-spirv");
     if (tests()) {
       app_.add_flag("--exhaustive", settings.exhaustive,
                     "Every input where there are at most 2^32, a far denser sample elsewhere");

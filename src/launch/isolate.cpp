@@ -87,14 +87,16 @@ class Isolation {
       if (members.size() > 1 && packing == Packing::together) explain_failures(members, seen);
       return false;
     }
-    if (members.size() == 1 || seen.error->status == Status::skip) {
+    if (members.size() == 1) {
       for (const std::size_t member : members) record(member, *seen.error);
       return true;
     }
     const auto middle = members.begin() + std::ssize(members) / 2;
     const bool in_first = settle({members.begin(), middle}, packing);
     const bool in_second = settle({middle, members.end()}, packing);
-    if (!in_first && !in_second) explain_error(members, packing, *seen.error);
+    // One case that cannot be translated must not make its neighbours skip, and a skip needs no owner.
+    if (!in_first && !in_second && is_failure(seen.error->status))
+      explain_error(members, packing, *seen.error);
     return true;
   }
 

@@ -19,6 +19,7 @@ struct Settings {
   std::uint64_t seed = 1;
   bool exhaustive = false;
   bool unpacked = false;      ///< Every case gets a kernel of its own.
+  bool spirv = false;         ///< Kernels reach the driver as SPIR-V.
   std::string build_options;  ///< `Context` adds them to every build; a verdict may depend on them.
   std::string image_folder;   ///< Where failing images are saved, if anywhere.
   std::size_t workers = 1;    ///< How many workers share the machine's cores.
@@ -39,6 +40,7 @@ struct Settings {
     field("seed", self.seed);
     field("exhaustive", self.exhaustive);
     field("unpacked", self.unpacked);
+    field("spirv", self.spirv);
     field("build_options", self.build_options);
     field("image_folder", self.image_folder);
     field("workers", self.workers);

@@ -57,7 +57,7 @@ struct CallTable {
 #undef CRULLER_MEMBER
 };
 
-/// What the OpenCL functions do. Replace an entry only during static initialisation.
+/// What the OpenCL functions do. Replace an entry only before any test runs.
 CallTable& call_table();
 /// The original entries. A function that the loader lacks gives `CL_INVALID_OPERATION`.
 const CallTable& driver_calls();

@@ -30,6 +30,7 @@ void ProgramBuilder::require(cl_device_info tool, const char* reason) const {
 
 Program ProgramBuilder::from_source(std::string_view source, const BuildOptions& full) const {
   require(CL_DEVICE_COMPILER_AVAILABLE, "a compiler");
+  if (spirv_) return spirv_->create_program(context_, source, full);
   const std::string terminated(source);
   const char* text = terminated.c_str();
   Program program(CRULLER_CL_CREATE(clCreateProgramWithSource, context_, 1, &text, nullptr));
@@ -62,7 +63,7 @@ cl_program ProgramBuilder::cached(std::string_view source, std::string_view own_
   if (entry.failures >= failures_to_remember) std::rethrow_exception(entry.error);
   try {
     if (!entry.program) entry.program = build(source, own_options);
-  } catch (const BuildError&) {
+  } catch (const std::runtime_error&) {
     entry.error = std::current_exception();
     ++entry.failures;
     throw;

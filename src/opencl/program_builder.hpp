@@ -3,12 +3,14 @@
 #include <exception>
 #include <functional>
 #include <list>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "cruller/device.hpp"
 #include "opencl/build_options.hpp"
 #include "opencl/handles.hpp"
+#include "opencl/spirv_translator.hpp"
 
 namespace cruller {
 
@@ -19,6 +21,9 @@ class ProgramBuilder {
   ProgramBuilder(cl_context context, cl_device_id device, BuildOptions run_options);
 
   const BuildOptions& run_options() const { return run_options_; }
+  /// From now on source reaches the driver as SPIR-V.
+  void build_through(SpirvTranslator translator) { spirv_ = std::move(translator); }
+
   /// What the driver is given for `own`: they and `--build-options`, whose language wins.
   BuildOptions options(std::string_view own = {}) const;
 
@@ -51,6 +56,7 @@ class ProgramBuilder {
   cl_context context_;
   cl_device_id device_;
   BuildOptions run_options_;
+  std::optional<SpirvTranslator> spirv_;
   std::list<CacheEntry> cache_;  ///< The most recently used first.
 };
 

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -77,6 +78,13 @@ class WaitingTime {
 };
 
 }  // namespace
+
+bool is_on_path(const std::string& program) {
+  const char* path = std::getenv("PATH");
+  return std::ranges::any_of(split(path != nullptr ? path : "", ":"), [&](const std::string& folder) {
+    return access((folder + '/' + program).c_str(), X_OK) == 0;
+  });
+}
 
 bool Ending::was_killed() const { return signal == SIGKILL || signal == SIGTERM; }
 

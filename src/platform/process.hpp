@@ -12,6 +12,9 @@
 
 namespace cruller {
 
+/// Whether `Process` would find a program of this name.
+bool is_on_path(const std::string& program);
+
 /// How a process ended.
 struct Ending {
   bool timed_out = false;

@@ -162,6 +162,10 @@ int worker_main(const std::string& program, const KernelPath& kernels,
     }
     add_suites(settings);
     context.emplace(choose_device(settings.device), kernels, settings.build_options);
+    if (settings.spirv) {
+      context->programs().build_through(SpirvTranslator(context->device()));
+      refuse_programs_from_source();
+    }
     send_reply(channel, {.type = Reply::Type::ready, .device = identify_device(*context)});
   } catch (const std::exception& error) {
     send_reply(channel, {.type = Reply::Type::refused, .text = error.what()});

@@ -201,6 +201,7 @@ void install_hooks() {
   HOOK(clCreateBuffer);
   HOOK(clCreateImage);
   HOOK(clReleaseMemObject);
+  HOOK(clCreateProgramWithIL);
   HOOK(clBuildProgram);
   HOOK(clCreateKernel);
   HOOK(clSetKernelArg);
