@@ -1,0 +1,83 @@
+#include "suites/api/waiting.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <ctime>
+#include <mutex>
+
+#include "platform/threads.hpp"
+
+namespace cruller::api {
+namespace {
+
+using namespace std::chrono_literals;
+using Pause = std::chrono::microseconds;
+
+constexpr Pause first_pause = 20us;
+constexpr Pause longest_pause = 20ms;
+/// A CPU driver whose threads all sleep for so long waits for nothing that will come.
+constexpr Pause longest_sleep = 500ms;
+/// A driver that polls, or another device, gets so long for work that takes a few milliseconds.
+constexpr std::chrono::seconds longest_work = 5s;
+/// Threads that spin while they wait never fall asleep. They have run whatever was ready by then.
+constexpr Pause spinning_time = 10ms;
+/// Nothing shows whether another device is at work. A ready command starts well within this time.
+constexpr Pause device_latency = 1ms;
+
+Pause processor_time() { return Pause(std::clock() * (Pause(1s).count() / CLOCKS_PER_SEC)); }
+
+/// Tells a stalled driver from a slow one. It adds up pauses and reads no wall clock, so that a suspended
+/// process is not taken for either.
+class StallDetector {
+ public:
+  explicit StallDetector(const Device& device) : on_cpu_(is_cpu(device)) {}
+
+  bool is_stalled_after(Pause pause) {
+    waited_ += pause;
+    if (!on_cpu_) return waited_ > longest_work;
+    asleep_ = other_thread_is_busy() ? 0us : asleep_ + pause;
+    return asleep_ > longest_sleep || std::min(waited_, processor_time() - start_) > longest_work;
+  }
+
+ private:
+  bool on_cpu_;
+  Pause start_ = processor_time();
+  Pause waited_{};
+  Pause asleep_{};
+};
+
+}  // namespace
+
+void settle(const Device& device) {
+  if (!is_cpu(device)) std::this_thread::sleep_for(device_latency);
+  const Pause start = processor_time();
+  // One look may miss a thread that is woken by one which then falls asleep.
+  for (Pause pause = first_pause;
+       (other_thread_is_busy() || other_thread_is_busy()) && processor_time() - start < spinning_time;
+       pause = std::min(2 * pause, longest_pause))
+    std::this_thread::sleep_for(pause);
+}
+
+bool eventually(const Device& device, const std::function<bool()>& condition) {
+  StallDetector detector(device);
+  for (Pause pause = first_pause; !condition(); pause = std::min(2 * pause, longest_pause)) {
+    std::this_thread::sleep_for(pause);
+    if (detector.is_stalled_after(pause)) return condition();
+  }
+  return true;
+}
+
+Watchdog::Watchdog(const Device& device, Recorder& recorder, const Case& each)
+    : thread_([&device, &recorder, &each](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any alarm;
+        StallDetector detector(device);
+        while (!alarm.wait_for(lock, stop, longest_pause, [&] { return stop.stop_requested(); })) {
+          if (detector.is_stalled_after(longest_pause))
+            return recorder.abandon(each, {.status = Status::timeout, .message = "a call does not return"});
+        }
+      }) {}
+
+}  // namespace cruller::api
