@@ -186,7 +186,8 @@ std::vector<T> opposite_of(std::vector<T> expected) {
 /// Checks that `kernel(in, out, more...)` writes all of `expected`.
 template <class In, class Out, class... More>
 void check_kernel(const std::vector<In>& in, const std::vector<Out>& expected, const More&... more) {
-  OCL_ASSERT_EQUAL(run_kernel(in, opposite_of(expected), more...), expected);
+  const std::vector<Out> out = run_kernel(in, opposite_of(expected), more...);
+  OCL_ASSERT_EQUAL(out, expected);
 }
 
 /// The two inputs of each work-item of a WORD_KERNEL. Sets the range.
@@ -210,7 +211,8 @@ struct WordInputs {
   /// Checks `kernel(a, out, b)`, where `out` starts as `before`.
   void check(const Words& before, const Words& expected) const {
     OCL_CREATE_BUFFER_FROM(buf[2], b);
-    OCL_ASSERT_EQUAL(run_kernel(a, before, buf[2]), expected, a, b);
+    const Words out = run_kernel(a, before, buf[2]);
+    OCL_ASSERT_EQUAL(out, expected, a, b);
   }
 
   Words a;

@@ -97,8 +97,8 @@ void check_answers(const NdRange& range) {
     std::size_t plane = 0;
     for (const Answer& answer : answers_for(range, slot)) expected[plane++ * count + slot] = answer.value;
   }
-  OCL_ASSERT_PARTS(std::span(told).first(expected.size()), expected,
-                   [&](std::size_t index) { return calls[index / count].call(); });
+  const auto answers = std::span(told).first(expected.size());
+  OCL_ASSERT_PARTS(answers, expected, [&](std::size_t index) { return calls[index / count].call(); });
 }
 
 void create_non_uniform_kernel(const char* name) {

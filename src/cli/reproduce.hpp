@@ -6,8 +6,7 @@
 
 namespace cruller {
 
-/// Writes a folder under `--repro` for each built-in or pair that fails the run (with `-v`, for each
-/// case), and notes it in the result. A C program is kept only if running it shows the same kind of fault.
+/// Writes a folder under `--repro` for each group of failures with one cause, and notes it in their results.
 void write_reproducers(Run& run, std::span<const Case> catalog, const Options& options);
 
 }  // namespace cruller

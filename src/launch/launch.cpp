@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "image/device_image.hpp"
+#include "launch/guards.hpp"
 
 namespace cruller {
 namespace {
@@ -33,9 +34,7 @@ class BoundArgument {
   }
 
   void check_guards() const {
-    if (const auto damage = guarded_ ? guarded_->damage(context_) : std::nullopt) {
-      throw Failure(format("argument {}: {}", index_, *damage), Cause(FailureKind::invalid_access));
-    }
+    if (guarded_) cruller::check_guards(*guarded_, context_, format(", which is argument {}", index_));
   }
 
  private:

@@ -23,6 +23,7 @@ struct Settings {
   std::string build_options;  ///< `Context` adds them to every build; a verdict may depend on them.
   std::string image_folder;   ///< Where failing images are saved, if anywhere.
   std::size_t workers = 1;    ///< How many workers share the machine's cores.
+  std::string trace_file;     ///< Where a worker records its OpenCL calls, if anywhere.
   bool reproducers = false;   ///< Whether to call `Recorder::offer`.
 
   std::size_t image_width = 0;  ///< With `image_height`, the benchmarks' image size; 0 for their own.
@@ -44,7 +45,7 @@ struct Settings {
     field("build_options", self.build_options);
     field("image_folder", self.image_folder);
     field("workers", self.workers);
-    field("reproducers", self.reproducers);
+    field("trace_file", self.trace_file);
     field("image_width", self.image_width);
     field("image_height", self.image_height);
     field("sample_seconds", self.sample_seconds);

@@ -40,7 +40,7 @@ class Recorder {
   virtual void abandon(const Case& hanging, Result result) = 0;
   /// Offers a C program that may show the case's failure or crash. The runner tries the offers from
   /// the last to the first and keeps the first that fails, so offer the smallest last.
-  virtual void offer(const Case& failing, const std::string& c_program) = 0;
+  virtual void offer(const Case& /*failing*/, const std::string& /*c_program*/) {}
 };
 
 /// What a suite gets for running a batch.

@@ -48,7 +48,7 @@ GuardedBuffer::GuardedBuffer(const Context& context, cl_mem_flags flags, std::si
                                  CL_BUFFER_CREATE_TYPE_REGION, &region));
 }
 
-std::optional<std::string> GuardedBuffer::damage(const Context& context) const {
+std::optional<GuardDamage> GuardedBuffer::find_damage(const Context& context) const {
   const std::vector<unsigned char> expected = guard_pattern(guard_bytes_, seed_);
   std::vector<unsigned char> got(expected.size());
   context.read(outer_.get(), 0, guard_bytes_, got.data());
@@ -57,12 +57,12 @@ std::optional<std::string> GuardedBuffer::damage(const Context& context) const {
 
   const auto first =
       static_cast<std::size_t>(std::mismatch(got.begin(), got.end(), expected.begin()).first - got.begin());
-  if (first < guard_bytes_) {
-    return format("a write before the start of a buffer of {} bytes, from byte -{} on", bytes_,
-                  guard_bytes_ - first);
-  }
-  return format("a write past the end of a buffer of {} bytes, from byte {} on", bytes_,
-                bytes_ + first - guard_bytes_);
+  const bool before = first < guard_bytes_;
+  return GuardDamage{before ? format("a write before the start of a buffer of {} bytes, from byte -{} on",
+                                     bytes_, guard_bytes_ - first)
+                            : format("a write past the end of a buffer of {} bytes, from byte {} on", bytes_,
+                                     bytes_ + first - guard_bytes_),
+                     before, std::move(got), first, expected[first]};
 }
 
 }  // namespace cruller

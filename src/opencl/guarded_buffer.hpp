@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "opencl/context.hpp"
 
@@ -12,6 +13,15 @@ namespace cruller {
 /// What memory holds until it is written: large and finite in every floating-point type, so that neither
 /// a tolerance nor a careless comparison with NaN lets it pass.
 constexpr unsigned char poison_byte = 0xcd;
+
+/// A write to a guard.
+struct GuardDamage {
+  std::string text;
+  bool is_before_start;
+  std::vector<unsigned char> guards;  ///< Both, as they were read.
+  std::size_t first;                  ///< The first of those bytes that has changed.
+  unsigned char required;             ///< What that one held.
+};
 
 /// A buffer that lies between two zones of random bytes, as a sub-buffer of a larger one.
 class GuardedBuffer {
@@ -28,7 +38,10 @@ class GuardedBuffer {
   std::size_t bytes_with_guards() const { return bytes_ + 2 * guard_bytes_; }
 
   /// Waits for the queue, and says where a guard was written to, if one was.
-  std::optional<std::string> damage(const Context& context) const;
+  std::optional<GuardDamage> find_damage(const Context& context) const;
+  std::optional<std::string> damage(const Context& context) const {
+    return find_damage(context).transform([](const GuardDamage& found) { return found.text; });
+  }
 
  private:
   std::size_t bytes_;

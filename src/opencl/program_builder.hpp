@@ -1,7 +1,6 @@
 #pragma once
 
 #include <exception>
-#include <functional>
 #include <list>
 #include <optional>
 #include <string>
@@ -37,9 +36,6 @@ class ProgramBuilder {
 
   std::string log(cl_program program) const;
 
-  /// If set, hears of each source and its full options before the driver compiles them.
-  std::function<void(std::string_view source, std::string_view options)> before_build;
-
  private:
   struct CacheEntry {
     std::string source;
@@ -50,7 +46,7 @@ class ProgramBuilder {
   };
 
   void require(cl_device_info tool, const char* reason) const;
-  Program from_source(std::string_view source, const BuildOptions& full) const;
+  Program from_source(std::string_view source) const;
   Program built(Program program, const BuildOptions& full) const;
 
   cl_context context_;

@@ -1,210 +1,215 @@
+#include "repro/c_program.hpp"
+
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
-#include <set>
+#include <map>
+#include <ranges>
 
 #include "base/text.hpp"
-#include "repro/launch.hpp"
+#include "repro/c_text.hpp"
+#include "repro/kernel_source.hpp"
 
 namespace cruller::repro {
 namespace {
 
-constexpr const char* prelude =
+constexpr std::string_view prelude =
 #include "embedded/prelude.c.inc"
     ;
 
-std::string c_string(std::string_view text) {
-  std::string literal = "\"";
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (letter == '\n') {
-      literal += "\\n";
-    } else if (letter == '"' || letter == '\\' || (letter == '?' && literal.back() == '?')) {
-      literal += {'\\', letter};
-    } else {
-      literal += code < 0x20 || code >= 0x7f ? format("\\{:03o}", code) : std::string(1, letter);
-    }
+/// A hang has shown itself by then, and nobody wants to wait for longer at each step of a bisection.
+constexpr double most_seconds_for_a_hang = 30;
+/// Any other failure gets this long at least, since a driver that is being bisected has no cache.
+constexpr double least_seconds = 60;
+
+/// The prelude without the functions, each a paragraph, that neither `users` nor a later paragraph calls.
+std::string prelude_for(const std::string& users) {
+  std::string text;
+  const std::vector<std::string> paragraphs(
+      std::from_range,
+      prelude | std::views::split(std::string_view("\n\n")) |
+          std::views::transform([](auto part) { return std::string(std::from_range, part); }));
+  for (const std::string& paragraph : paragraphs | std::views::reverse) {
+    const Tokens tokens = tokens_of(without_comments(paragraph));
+    const auto parameters = std::ranges::find(tokens, "(");
+    const std::string call =
+        parameters != tokens.end() && tokens.front() == "static" ? parameters[-1] + '(' : "";
+    if (text.contains(call) || users.contains(call)) text.insert(0, std::string(trim(paragraph)) + "\n\n");
   }
-  return literal + '"';
-}
-
-std::string in_comment(std::string_view text) {
-  return replace_all(replace_all(printable(text), "*/", "* /"), "/*", "/ *");
-}
-
-/// The unsigned C type that holds an element's bits.
-std::string bits_type(Scalar type) {
-  const std::size_t size = size_of(type);
-  return size == 1 ? "cl_uchar" : size == 2 ? "cl_ushort" : size == 4 ? "cl_uint" : "cl_ulong";
-}
-
-std::string sizes_list(const std::vector<std::size_t>& sizes) {
-  std::vector<std::string> numbers;
-  numbers.reserve(sizes.size());
-  for (const std::size_t size : sizes) numbers.push_back(std::to_string(size));
-  return '{' + join(numbers, ", ") + '}';
-}
-
-/// The fewest elements that make up the content when repeated.
-std::size_t period_of(const Argument& argument) {
-  const auto& bytes = argument.content;
-  const std::size_t size = size_of(argument.type);
-  for (std::size_t period = size; period < bytes.size() && period <= 64 * size; period += size) {
-    if (std::equal(bytes.begin() + static_cast<long>(period), bytes.end(), bytes.begin()))
-      return period / size;
-  }
-  return bytes.size() / size;
-}
-
-std::string declare_data(const Argument& argument, std::size_t index) {
-  const std::size_t count = argument.content.size() / size_of(argument.type);
-  const std::size_t period = period_of(argument);
-  std::string text = format("  static {} data{}[{}] = {{ /* {} */", bits_type(argument.type), index,
-                            std::max<std::size_t>(count, 1), name_of(argument.type));
-  for (std::size_t i = 0; i < period; ++i) {
-    if (period > 4 && i % (size_of(argument.type) == 8 ? 4 : 8) == 0) text += "\n     ";
-    text += format(" 0x{:0{}x},", load_bits(argument.type, argument.content.data(), i),
-                   2 * size_of(argument.type));
-  }
-  text += "};\n";
-  if (period < count)
-    text +=
-        format("  for (size_t i = {1}; i < {2}; ++i) data{0}[i] = data{0}[i - {1}];\n", index, period, count);
   return text;
 }
 
-std::string create_image(const Argument& argument, std::size_t index) {
-  const cl_image_desc& image = argument.image;
-  std::string text = format(
-      "  const cl_image_format format{0} = {{0x{1:x}, 0x{2:x}}};\n"
-      "  cl_image_desc desc{0} = {{.image_type = 0x{3:x}, .image_width = {4}, .image_height = {5}, "
-      ".image_depth = {6}, .image_array_size = {7}}};\n",
-      index, argument.format.image_channel_order, argument.format.image_channel_data_type, image.image_type,
-      image.image_width, image.image_height, image.image_depth, image.image_array_size);
-  const bool over_buffer = image.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
-  if (over_buffer)
-    text += format(
-        "  desc{0}.buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof data{0}, data{0}, "
-        "&status);\n",
-        index);
-  return text + format(
-                    "  cl_mem arg{0} = clCreateImage(context, 0x{1:x}{2}, &format{0}, &desc{0}, {3}, "
-                    "&status);\n  must(status, \"clCreateImage\");\n",
-                    index, argument.flags & ~cl_mem_flags{CL_MEM_COPY_HOST_PTR},
-                    over_buffer ? "" : " | CL_MEM_COPY_HOST_PTR",
-                    over_buffer ? "NULL" : format("data{}", index));
+std::string indented(std::string_view code) {
+  std::string text;
+  for (const std::string_view line : lines_of(code)) text += format("  {}\n", line);
+  return text;
 }
 
-std::string create_argument(const Argument& argument, std::size_t index) {
-  using enum Argument::Kind;
-  std::string text = argument.kind == sampler ? "" : declare_data(argument, index);
-  if (argument.kind == image) {
-    text += create_image(argument, index);
-  } else if (argument.kind == buffer) {
-    text += format(
-        "  cl_mem arg{0} = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof data{0}, data{0}, "
-        "&status);\n  must(status, \"clCreateBuffer\");\n",
-        index);
-  } else if (argument.kind == sampler) {
-    text += format(
-        "  cl_sampler arg{} = clCreateSampler(context, {}, 0x{:x}, 0x{:x}, &status);\n  must(status, "
-        "\"clCreateSampler\");\n",
-        index, argument.normalized ? "CL_TRUE" : "CL_FALSE", argument.addressing, argument.filter);
+class ProgramWriter {
+ public:
+  ProgramWriter(const Trace& trace, const Draft& draft, const Subject& subject)
+      : trace_(trace), draft_(draft), subject_(subject) {
+    for (const StepIndex index : draft.steps) steps_[index] = trace.steps[index];
+    for (const StepIndex index : draft.steps) {
+      if (draft.plain_buffers && !trace.steps[index].as_plain_buffer.empty()) drop_guards(index);
+    }
   }
-  return text + '\n';
-}
 
-std::string declare_source(const Launch& launch) {
-  std::string text = "static const char* source =";
-  bool continued = false;  // Then even an empty line counts: it ends a macro.
-  for (const std::string_view line : lines_of(launch.source)) {
-    if (continued || (!trim(line).empty() && !line.starts_with("#line ")))
-      text += "\n    " + c_string(std::string(line) + '\n');
-    continued = line.ends_with('\\');
-  }
-  return text + ";\n\n";
-}
-
-std::string run_kernel(const Launch& launch) {
-  std::string text = format("  cl_kernel kernel = build(source, {}, {});\n", c_string(launch.options),
-                            c_string(launch.kernel));
-  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    text += format("  must(clSetKernelArg(kernel, {0}, sizeof {1}{0}, &{1}{0}), \"clSetKernelArg\");\n", i,
-                   launch.arguments[i].kind == Argument::Kind::value ? "data" : "arg");
-  }
-  return text +
-         format(
-             "  must(clEnqueueNDRangeKernel(queue, kernel, {}, NULL, (size_t[]){}, {}, 0, NULL, NULL), "
-             "\"clEnqueueNDRangeKernel\");\n",
-             launch.global.size(), sizes_list(launch.global),
-             launch.local.empty() ? "NULL" : "(size_t[])" + sizes_list(launch.local));
-}
-
-std::string read_back(const Argument& argument, std::size_t index) {
-  if (argument.kind == Argument::Kind::value) return "";
-  if (argument.kind == Argument::Kind::buffer) {
+  std::string write(std::string_view remark) && {
+    for (const auto& [index, step] : steps_) add_step(index, step);
+    const std::string end = ending();
+    const std::string body = format("int run(void) {{\n{}}}\n", indented(calls_ + end));
+    const FailureKind kind = subject_.cause.kind();
     return format(
-        "  must(clEnqueueReadBuffer(queue, arg{0}, CL_TRUE, 0, sizeof data{0}, data{0}, 0, NULL, NULL), "
-        "\"clEnqueueReadBuffer\");\n",
-        index);
+               "/* {} fails on {}:\n * {}\n *\n *   cc repro.c -lOpenCL && ./a.out [part of a device's "
+               "name]\n *\n"
+               " * Exits with 1 while the bug is there, with 0 once it is gone, and with 125 if it cannot "
+               "tell.\n"
+               " * For a debugger, compile with -DIN_PROCESS.{} */\n\n",
+               in_comment(subject_.case_name), in_comment(subject_.device_name),
+               in_comment(subject_.cause.text()), remark.empty() ? "" : "\n *\n * " + in_comment(remark)) +
+           sources_ +
+           format(
+               "#define DEVICE {}\n#define BUG_IS_A_CRASH {:d}\n#define BUG_IS_A_HANG {:d}\n#ifndef "
+               "SECONDS\n#define SECONDS {}\n#endif\n\n",
+               c_string(subject_.device_name), kind == FailureKind::crash, kind == FailureKind::hang,
+               std::ceil(kind == FailureKind::hang ? std::min(subject_.timeout, most_seconds_for_a_hang)
+                                                   : std::max(subject_.timeout, least_seconds))) +
+           prelude_for(body) + numbered(declarations_ + '\n' + body + definitions_);
   }
-  const cl_image_desc& image = argument.image;
-  std::vector<std::size_t> region{image.image_width, 1, 1};
-  if (image.image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY) region[1] = image.image_array_size;
-  if (image.image_type == CL_MEM_OBJECT_IMAGE2D) region[1] = image.image_height;
-  if (image.image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
-    region = {image.image_width, image.image_height, image.image_array_size};
-  if (image.image_type == CL_MEM_OBJECT_IMAGE3D)
-    region = {image.image_width, image.image_height, image.image_depth};
-  return format(
-      "  must(clEnqueueReadImage(queue, arg{0}, CL_TRUE, (size_t[]){{0, 0, 0}}, (size_t[]){1}, 0, 0, "
-      "data{0}, 0, NULL, NULL), \"clEnqueueReadImage\");\n",
-      index, sizes_list(region));
-}
 
-std::string check_element(const Check& check, Scalar type) {
-  std::vector<std::string> spoken;
-  std::vector<std::string> ranges;
-  for (const Range& range : check.accepted) {
-    spoken.push_back(std::isnan(value_of(type, range.low)) ? "any NaN"
-                     : range.low == range.high
-                         ? describe(type, range.low)
-                         : describe(type, range.low) + " to " + describe(type, range.high));
-    ranges.push_back(format("{{0x{:x}, 0x{:x}}}", range.low, range.high));
+ private:
+  /// A guard zone that no check looks at goes, and one that a check looks at becomes one byte throughout.
+  void drop_guards(StepIndex index) {
+    Step& part = steps_.at(index);
+    const StepIndex parent = part.needs.front();
+    if (index == draft_.failing_call || !steps_.contains(parent)) return;
+    std::string& whole = steps_.at(parent).data;
+    if (whole.size() < part.origin + part.size) return;
+    const std::string content = whole.substr(part.origin, part.size);
+    const auto uses_parent = [&](StepIndex user) {
+      return user != index && std::ranges::contains(trace_.steps[user].needs, parent);
+    };
+    const auto users = std::ranges::count_if(draft_.steps, uses_parent);
+    if (users == 0) {
+      part.code = part.as_plain_buffer;
+      part.data = content;
+      steps_.erase(parent);
+    } else if (users == 1 && draft_.checks.size() == 1 && draft_.checks[0].required_byte &&
+               uses_parent(draft_.checks[0].step) && subject_.cause.kind() == FailureKind::invalid_access) {
+      whole.assign(whole.size(), *draft_.checks[0].required_byte).replace(part.origin, part.size, content);
+    }
   }
-  return format(
-      "  faults += wrong({}, data{}[{}], '{}', {},\n                  {},\n                  {}, (const "
-      "cl_ulong[][2]){{{}}});\n",
-      c_string(check.label), check.argument, check.index,
-      is_float(type)    ? 'f'
-      : is_signed(type) ? 'i'
-                        : 'u',
-      size_of(type), c_string(join(spoken, ", or ")), ranges.size(), join(ranges, ", "));
-}
+
+  void add_step(StepIndex index, const Step& step) {
+    std::string code = step.code;
+    if (index == draft_.failing_call)
+      code =
+          format("bug_status = {};\n{}", step.status.value_or(0), replace_all(code, "@check", "in_question"));
+    calls_ += replace_all(code, "@check", "must");
+    if (step.function.starts_with("clCreateCommandQueue") && index != draft_.failing_call)
+      queues_.push_back(index);
+    if (step.function == "clReleaseCommandQueue") std::erase(queues_, step.needs.front());
+    // Programs are data too, and zeros would be none.
+    const bool zeroed = draft_.zero_data && !step.function.contains("Program");
+    if (!step.data.empty())
+      add_array(format("data@{}", index), zeroed ? std::string(step.data.size(), '\0') : step.data);
+    if (!step.host.empty()) add_array(format("host@{}", index), step.host);
+    if (!step.source.empty()) add_source(index, step.source);
+  }
+
+  /// The elements come last in the file, where they are out of the reader's way.
+  void add_array(const std::string& name, std::string_view bytes) {
+    declarations_ += format("static ALIGNED {};\n", c_array(name, bytes.size()));
+    if (bytes.find_first_not_of('\0') != std::string_view::npos)
+      definitions_ +=
+          format("\nstatic ALIGNED {} = {{\n    {}}};\n", c_array(name, bytes.size()), c_elements(bytes));
+  }
+
+  void add_source(StepIndex index, std::string source) {
+    Names kernels = draft_.other_kernels.value_or(Names());
+    bool is_linked = false;  // Then another source may call its functions.
+    for (const Step& step : steps_ | std::views::values) {
+      if (step.function == "clCreateKernel") kernels.insert(step.text);
+      is_linked = is_linked ||
+                  (step.function == "clLinkProgram" &&
+                   std::ranges::count(steps_ | std::views::values, "clCompileProgram", &Step::function) > 1);
+    }
+    if (draft_.other_kernels && !is_linked)
+      source = KernelSource(source, build_options_of(trace_, index)).only(kernels);
+    sources_ += numbered(format("static const char* source@{} =", index));
+    for (const std::string_view line : lines_of(source.empty() ? "\n" : source))
+      sources_ += "\n    " + c_string(std::string(line) + '\n');
+    sources_ += ";\n\n";
+  }
+
+  std::string ending() {
+    std::string code;
+    for (const StepIndex queue : queues_) code += format("must(clFinish(queue@{}), \"clFinish\");\n", queue);
+    // Some drivers report an invalid access themselves.
+    if (draft_.checks.empty() && subject_.cause.kind() == FailureKind::invalid_access) {
+      calls_.insert(0, "redirect(STDERR_FILENO);\n");
+      code += "const char* report = restore(STDERR_FILENO);\nfputs(report, stdout);\nint faults = 0;\n";
+      for (const std::string_view start : subject_.access_reports)
+        code += format("faults += strstr(report, {}) != NULL;\n", c_string(start));
+      return code + "return faults > 0;\n";
+    }
+    if (draft_.checks.empty()) return code + "return 0;\n";
+    const bool by_sight = draft_.checks.front().kind == Check::Kind::seen;
+    code += by_sight ? "/* The test did not say what is right, so this looks for the very output that it "
+                       "rejected. */\nint same = 1;\n"
+                     : "int faults = 0;\n";
+    for (const Check& check : draft_.checks)
+      code += format("{} {};\n", by_sight ? "same &=" : "faults +=", check.code);
+    return code + (by_sight ? "return same;\n" : "return faults > 0;\n");
+  }
+
+  /// Replaces each `@N` by a number that counts the steps that have a name.
+  std::string numbered(std::string_view text) {
+    if (numbers_.empty()) {
+      for (const auto& [index, step] : steps_) {
+        if (std::ranges::any_of(std::array{" ", ",", ")", ";", "["}, [&](const char* end) {
+              return step.code.contains(format("@{}{}", index, end));
+            }))
+          numbers_.emplace(index, numbers_.size() + 1);
+      }
+    }
+    std::string result;
+    for (std::size_t at = 0; (at = text.find('@')) != std::string_view::npos;) {
+      StepIndex index = 0;
+      const char* end = std::from_chars(text.data() + at + 1, text.data() + text.size(), index).ptr;
+      result += format("{}{}", text.substr(0, at), numbers_[index]);
+      text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    }
+    return result.append(text);
+  }
+
+  const Trace& trace_;
+  const Draft& draft_;
+  const Subject& subject_;
+  std::map<StepIndex, Step> steps_;
+  std::map<StepIndex, std::size_t> numbers_;
+  std::vector<StepIndex> queues_;
+  std::string sources_;
+  std::string declarations_;
+  std::string calls_;
+  std::string definitions_;
+};
 
 }  // namespace
 
-std::string c_program(const Launch& launch, const std::string& case_name, const std::string& device_name) {
-  std::string text = format(
-      "/* {} fails on {}.\n *\n *   cc repro.c -lOpenCL && ./a.out [part of a device's name]\n *\n * Exits "
-      "with 1 while the bug is there. */\n\n",
-      in_comment(case_name), in_comment(device_name));
-  const bool has_kernel = launch.statements.empty();
-  if (has_kernel) text += declare_source(launch);
-  text +=
-      format("{}\nint main(int argc, char** argv) {{\n  open_device(argc > 1 ? argv[1] : {}, argc > 1);\n\n",
-             prelude, c_string(device_name));
-  for (std::size_t i = 0; i < launch.arguments.size(); ++i) text += create_argument(launch.arguments[i], i);
-  text += has_kernel ? run_kernel(launch) : launch.statements;
-  text += "  must(clFinish(queue), \"clFinish\");\n";
-  std::set<std::size_t> fetched;
-  for (const Check& check : launch.checks) {
-    if (fetched.insert(check.argument).second)
-      text += read_back(launch.arguments.at(check.argument), check.argument);
-  }
-  text += "\n  int faults = 0;\n";
-  for (const Check& check : launch.checks)
-    text += check_element(check, launch.arguments[check.argument].type);
-  return text + "  puts(faults > 0 ? \"FAIL: wrong result\" : \"PASS\");\n  return faults > 0;\n}\n";
+std::string build_options_of(const Trace& trace, StepIndex creation) {
+  const auto build = std::ranges::find_if(trace.steps, [&](const Step& step) {
+    return (step.function == "clBuildProgram" || step.function == "clCompileProgram") &&
+           std::ranges::starts_with(step.needs, std::array{creation});
+  });
+  return build != trace.steps.end() ? build->text : "";
+}
+
+std::string c_program(const Trace& trace, const Draft& draft, const Subject& subject,
+                      std::string_view remark) {
+  return ProgramWriter(trace, draft, subject).write(remark);
 }
 
 }  // namespace cruller::repro

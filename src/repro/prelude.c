@@ -1,34 +1,121 @@
-#define CL_TARGET_OPENCL_VERSION 120
+#define _DEFAULT_SOURCE
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-static cl_device_id device;
-static cl_context context;
-static cl_command_queue queue;
-static cl_int status;
+#define ALIGNED __attribute__((aligned(4096)))
+enum { GONE = 0, THERE = 1, CANNOT_TELL = 125 };
+enum { NO_NAN, ANY_NAN, FROM_IMAGE, TO_IMAGE };
+cl_device_id device;
+cl_int status, bug_status;
+int verdict_pipe[2] = {-1, -1};
+
+/* Gives the verdict. An exit without one, as a driver may make, counts as a crash. */
+static void conclude(unsigned char verdict, const char* text) {
+  fprintf(stderr, "%s: %s\n", verdict == THERE ? "FAIL" : verdict == GONE ? "PASS" : "CANNOT TELL", text);
+  if (verdict_pipe[1] >= 0 && write(verdict_pipe[1], &verdict, 1) != 1) verdict = CANNOT_TELL;
+  if (verdict == GONE && (BUG_IS_A_CRASH || BUG_IS_A_HANG)) exit(verdict); /* It may yet come at the exit. */
+  _exit(verdict);
+}
 
 static void must(cl_int result, const char* call) {
   if (result == CL_SUCCESS) return;
-  printf("FAIL: %s gave error %d\n", call, (int)result);
-  exit(1);
+  fprintf(stderr, "%s gave error %d\n", call, (int)result);
+  conclude(CANNOT_TELL, "a call failed that did not before");
 }
 
-static void died(int signal_number) {
-  const char* text = signal_number == SIGALRM ? "FAIL: the driver hung\n" : "FAIL: the driver crashed\n";
-  _exit(write(STDOUT_FILENO, text, strlen(text)) < 0 ? 2 : 1);
+static void in_question(cl_int result, const char* call) {
+  if (result == bug_status) {
+    fprintf(stderr, "%s gave error %d\n", call, (int)result);
+    conclude(THERE, "a valid call failed");
+  }
+  must(result, call);
+}
+
+static cl_int with_log(cl_program program, cl_int result) {
+  static char log[1 << 20];
+  if (result != CL_SUCCESS && !clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL))
+    fprintf(stderr, "%s\n", log);
+  return result;
+}
+
+/* Between a mapped image and an array without gaps. */
+static void copy_rows(int direction, void* array, cl_uchar* mapped, size_t bytes, size_t rows, size_t slices,
+                      size_t row_pitch, size_t slice_pitch) {
+  if (row_pitch < bytes || row_pitch >> 24) row_pitch = bytes;
+  if (slice_pitch < rows * row_pitch || slice_pitch >> 24) slice_pitch = rows * row_pitch;
+  for (size_t i = 0; i < rows * slices; ++i) {
+    cl_uchar *ours = (cl_uchar*)array + i * bytes, *theirs = mapped + i / rows * slice_pitch + i % rows * row_pitch;
+    memcpy(direction == TO_IMAGE ? theirs : ours, direction == TO_IMAGE ? ours : theirs, bytes);
+  }
+}
+
+/* Sends a stream to a file until it is restored, and keeps it meanwhile under a high number. */
+static void redirect(int stream) {
+  FILE* file = tmpfile();
+  if (!file || fcntl(fileno(file), F_SETFL, O_APPEND) || dup2(stream, 100 + stream) < 0 || dup2(fileno(file), stream) < 0)
+    conclude(CANNOT_TELL, "cannot capture the output");
+}
+
+static const char* restore(int stream) {
+  char* text = calloc(1, 65537);
+  fflush(NULL);
+  if (pread(stream, text, 65536, 0) < 0 || dup2(100 + stream, stream) < 0) conclude(CANNOT_TELL, "the output is lost");
+  return text;
+}
+
+/* The order of the values, with -0 just before +0. `kind` is 'u', 'i' or 'f'. */
+static cl_ulong order(cl_ulong bits, char kind, int size) {
+  const cl_ulong sign = (cl_ulong)1 << (8 * size - 1);
+  if (kind == 'u') return bits;
+  return kind == 'f' && (bits & sign) ? ~bits & (sign - 1) : bits ^ sign;
+}
+
+/* Whether an element lies outside all the ranges. */
+static int is_wrong(const char* label, const void* element, char kind, int size, const char* required, int nans,
+                    int count, const cl_ulong (*ranges)[2]) {
+  cl_ulong got = 0;
+  memcpy(&got, element, size);
+  const cl_ulong infinity = size == 2 ? 0x7c00 : size == 4 ? 0x7f800000 : 0x7ff0000000000000;
+  int right = nans == ANY_NAN && (got & (((cl_ulong)1 << (8 * size - 1)) - 1)) > infinity;
+  for (int i = 0; i < count; ++i)
+    right |= order(ranges[i][0], kind, size) <= order(got, kind, size) && order(got, kind, size) <= order(ranges[i][1], kind, size);
+  printf("%s\n  got      0x%0*llx%s\n  required %s\n", label, 2 * size, (unsigned long long)got, right ? "" : "  WRONG", required);
+  return !right;
+}
+
+static int is_wrong_text(const char* got, const char* required) {
+  printf("printed:\n%s\nrequired:\n%s\n", got, required);
+  return strcmp(got, required) != 0;
+}
+
+static int is_same_text(const char* got, const char* seen) {
+  printf("printed:\n%s\n", got);
+  return strcmp(got, seen) == 0;
+}
+
+/* Shows the start of an output, and compares all of it by its FNV-1a digest. */
+static int is_same(const char* name, const void* output, size_t size, cl_ulong seen) {
+  cl_ulong digest = 0xcbf29ce484222325;
+  printf("%s:", name);
+  for (size_t i = 0; i < size; ++i) {
+    digest = (digest ^ ((const cl_uchar*)output)[i]) * 0x100000001b3;
+    if (i < 32) printf("%s%02x", i % 4 ? "" : " ", ((const cl_uchar*)output)[i]);
+  }
+  printf("%s (%s)\n", size > 32 ? " ..." : "", digest == seen ? "as seen" : "changed");
+  return digest == seen;
 }
 
 /* The device with `wanted` in its name; else, if that is only a preference, a GPU or the first one. */
-static void open_device(const char* wanted, int required) {
-  signal(SIGFPE, died); /* Some drivers need this one, and replace it. */
-  signal(SIGALRM, died);
-  setvbuf(stdout, NULL, _IONBF, 0);
-  alarm(30);
-
+static void find_device(const char* wanted, int required) {
   cl_platform_id platforms[16];
   cl_uint platform_count = 0;
   char name[1024];
@@ -46,56 +133,34 @@ static void open_device(const char* wanted, int required) {
       if (rank > best) best = rank, device = devices[d];
     }
   }
-  if (!device) {
-    puts("no such OpenCL device");
-    exit(2);
-  }
-  clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL);
+  if (!device) conclude(CANNOT_TELL, "no such OpenCL device");
+  must(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL), "clGetDeviceInfo");
   printf("device: %s\n", name);
-  context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
-  must(status, "clCreateContext");
-  queue = clCreateCommandQueue(context, device, 0, &status);
-  must(status, "clCreateCommandQueue");
-  const int crashes[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGTRAP};
-  for (size_t i = 0; i < sizeof crashes / sizeof *crashes; ++i) signal(crashes[i], died);
 }
 
-cl_kernel build(const char* text, const char* options, const char* name) {
-  cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, &status);
-  must(status, "clCreateProgramWithSource");
-  status = clBuildProgram(program, 1, &device, options, NULL, NULL);
-  if (status != CL_SUCCESS) {
-    static char log[1 << 20];
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
-    puts(log);
+int run(void);
+
+int main(int argc, char** argv) {
+  setvbuf(stdout, NULL, _IONBF, 0);
+#ifndef IN_PROCESS
+  /* A child makes the calls, since drivers replace signal handlers. It sends one byte when it has a device. */
+  const pid_t child = pipe(verdict_pipe) == 0 ? fork() : -1;
+  if (child != 0) {
+    int ending = 0, hung = 0;
+    for (long waited = 0; child > 0 && !hung && waitpid(child, &ending, WNOHANG) == 0; usleep(10000))
+      if ((hung = ++waited > 100L * SECONDS)) kill(child, SIGKILL);
+    unsigned char sent[2] = {0, 0};
+    fcntl(verdict_pipe[0], F_SETFL, O_NONBLOCK);
+    const long count = child > 0 ? read(verdict_pipe[0], sent, 2) : 0;
+    if (count == 2 && (sent[1] != GONE || (!hung && ending == 0))) return sent[1];
+    if (count < 1 || sent[0] == CANNOT_TELL) return CANNOT_TELL;
+    const int there = hung ? BUG_IS_A_HANG : BUG_IS_A_CRASH;
+    printf("%s: the driver %s\n", there ? "FAIL" : "CANNOT TELL", hung ? "hung" : "crashed");
+    return there ? THERE : CANNOT_TELL;
   }
-  must(status, "clBuildProgram");
-  cl_kernel kernel = clCreateKernel(program, name, &status);
-  must(status, "clCreateKernel");
-  return kernel;
-}
-
-/* The order of the values, with -0 just before +0. `kind` is 'u', 'i' or 'f'. */
-static cl_ulong order(cl_ulong bits, char kind, int size) {
-  const cl_ulong sign = (cl_ulong)1 << (8 * size - 1);
-  if (kind == 'u') return bits;
-  return kind == 'f' && (bits & sign) ? ~bits & (sign - 1) : bits ^ sign;
-}
-
-static int is_nan(cl_ulong bits, char kind, int size) {
-  const cl_ulong infinity = size == 2 ? 0x7c00 : size == 4 ? 0x7f800000 : 0x7ff0000000000000;
-  return kind == 'f' && (bits & (((cl_ulong)1 << (8 * size - 1)) - 1)) > infinity;
-}
-
-/* Whether bits lie outside all the ranges. A range of NaN takes any NaN. */
-int wrong(const char* label, cl_ulong got, char kind, int size, const char* required, int count, const cl_ulong (*ranges)[2]) {
-  int right = 0;
-  for (int i = 0; i < count; ++i) {
-    right |= is_nan(ranges[i][0], kind, size)
-                 ? is_nan(got, kind, size)
-                 : order(ranges[i][0], kind, size) <= order(got, kind, size) &&
-                       order(got, kind, size) <= order(ranges[i][1], kind, size);
-  }
-  printf("%s\n  got      0x%0*llx%s\n  required %s\n", label, 2 * size, (unsigned long long)got, right ? "" : "  WRONG", required);
-  return !right;
+#endif
+  find_device(argc > 1 ? argv[1] : DEVICE, argc > 1);
+  if (verdict_pipe[1] >= 0 && write(verdict_pipe[1], "", 1) != 1) return CANNOT_TELL;
+  if (run()) conclude(THERE, "wrong result");
+  conclude(GONE, "the bug did not show");
 }

@@ -1,10 +1,228 @@
 #include "repro/recorder.hpp"
 
-namespace cruller::repro {
+#include <algorithm>
+#include <fstream>
+#include <mutex>
+#include <ranges>
 
-bool recording() { return false; }
-void start_run() {}
-void expect(std::span<const std::byte> /*output*/, std::size_t /*index*/, const Mismatch& /*mismatch*/) {}
-void reject_outputs() {}
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "numeric/format.hpp"
+#include "platform/files.hpp"
+#include "repro/c_text.hpp"
+#include "repro/step_writer.hpp"
+
+namespace cruller::repro {
+namespace {
+
+// A run is recorded up to these limits, past which its program would be of no use to a reader.
+constexpr std::size_t most_steps = 20000;
+constexpr std::size_t most_bytes = 64 * mebibyte;
+/// A few wrong elements show a pattern, and more would only be longer.
+constexpr std::size_t most_checks = 4;
+
+constexpr std::size_t not_recorded = SIZE_MAX;
+
+std::string ranges_text(const Accepted& accepted) {
+  std::vector<std::string> ranges;
+  for (const auto& [low, high] : accepted.spans)
+    ranges.push_back(format("{{{:#x}, {:#x}}}", bits_at(accepted.type, low), bits_at(accepted.type, high)));
+  return ranges.empty() ? "0, NULL"
+                        : format("{}, (const cl_ulong[][2]){{{}}}", ranges.size(), join(ranges, ", "));
+}
+
+class CallRecorder : public CallObserver {
+ public:
+  explicit CallRecorder(const std::string& path) : file_(path, std::ios::binary) {
+    if (!file_) throw SetupError(format("cannot write {}", path));
+  }
+
+  void before(ApiCall& call) override {
+    const std::scoped_lock lock(mutex_);
+    call.tag = not_recorded;
+    if (is_left_out(call.function) || run_.is_full) return;
+    run_.is_full = steps_ - run_.first_step >= most_steps || run_.bytes > most_bytes;
+    Step step = run_.is_full
+                    ? Step{.function = "more calls than a program can hold", .role = Role::unsupported}
+                    : writer_.before(call, steps_);
+    open_calls_[steps_] = {step.role, step.blocks};
+    if (step.role == Role::command) run_.captured.push_back(steps_);
+    call.tag = add(std::move(step));
+  }
+
+  void after(const ApiCall& call) override {
+    const std::scoped_lock lock(mutex_);
+    if (call.tag == not_recorded) return writer_.forget(call);
+    append({.returned = call.tag, .status = call.status});
+    const auto [role, blocks] = open_calls_.extract(call.tag).mapped();
+    if (role == Role::unsupported) return writer_.forget(call);
+    if (call.status != CL_SUCCESS) return;
+    writer_.after(call, call.tag);
+    // After a wait the test may free the memory, so this is the moment to look.
+    for (std::size_t i = unread_; i < writer_.outputs.size(); ++i) {
+      if (blocks || (role == Role::query && writer_.outputs[i].step == call.tag))
+        take_content(writer_.outputs[i]);
+    }
+    if (blocks) unread_ = writer_.outputs.size();
+  }
+
+  void start_run() {
+    const std::scoped_lock lock(mutex_);
+    run_ = {.number = run_.number + 1, .first_step = steps_};
+    writer_.start_run();
+  }
+
+  void expect(std::string_view output, std::size_t index, const Mismatch& mismatch) {
+    const std::scoped_lock lock(mutex_);
+    if (++run_.checks > most_checks) return;
+    const Accepted& accepted = mismatch.accepted;
+    const std::size_t size = size_of(accepted.type);
+    const auto place = locate(output, index * size);
+    if (!place) return add_check({Check::Kind::rejection});
+    const auto& [found, offset] = *place;
+    const char kind = is_float(accepted.type) ? 'f' : is_signed(accepted.type) ? 'i' : 'u';
+    Check check{
+        .step = found->step,
+        .code = format("is_wrong({},\n    (cl_uchar*){} + {}, '{}', {}, {},\n    {}, {})",
+                       c_string(mismatch.label), found->name, offset, kind, size, c_string(accepted.text()),
+                       accepted.any_nan ? "ANY_NAN" : "NO_NAN", ranges_text(accepted))};
+    if (accepted.type == Scalar::u8 && !accepted.spans.empty())
+      check.required_byte = static_cast<char>(accepted.spans[0].low);
+    add_check(std::move(check));
+  }
+
+  void expect_text(std::string_view got, std::string_view expected) {
+    const std::scoped_lock lock(mutex_);
+    if (!run_.printed || run_.printed->second != got) return add_check({Check::Kind::rejection});
+    const StepIndex step = run_.printed->first;
+    add_check({.step = step, .code = format("is_wrong_text(printed@{}, {})", step, c_string(expected))});
+  }
+
+  void reject_outputs() {
+    const std::scoped_lock lock(mutex_);
+    add_check({Check::Kind::rejection});
+  }
+
+  void start_capture() {
+    const std::scoped_lock lock(mutex_);
+    run_.captured = {add({.function = "start_capture", .code = "redirect(STDOUT_FILENO);\n"})};
+  }
+
+  void end_capture(std::string_view text) {
+    const std::scoped_lock lock(mutex_);
+    const StepIndex step = add({.function = "end_capture",
+                                .code = format("const char* printed@{} = restore(STDOUT_FILENO);\n", steps_),
+                                .needs = run_.captured});
+    run_.printed = {step, std::string(text)};
+    add_check({.kind = Check::Kind::seen,
+               .step = step,
+               .code = format("is_same_text(printed@{}, {})", step, c_string(text))});
+  }
+
+ private:
+  struct Run {
+    std::size_t number = 0;
+    StepIndex first_step = 0;
+    std::size_t bytes = 0;
+    std::size_t checks = 0;
+    bool is_full = false;
+    std::vector<StepIndex> captured;  ///< The start of the capture, and the commands since.
+    std::optional<std::pair<StepIndex, std::string>> printed;
+  };
+
+  void append(const TraceEntry& entry) {
+    const std::string bytes = to_bytes(entry);
+    run_.bytes += bytes.size();
+    file_ << bytes << std::flush;
+  }
+
+  StepIndex add(Step step) {
+    step.run = run_.number;
+    append({.step = std::move(step)});
+    return steps_++;
+  }
+
+  void add_check(Check check) {
+    check.run = run_.number;
+    append({.check = std::move(check)});
+  }
+
+  void take_content(Output& output) {
+    if (output.content) return;
+    const std::string& content = output.content.emplace(output.view.read());
+    add_check({.kind = Check::Kind::seen,
+               .step = output.step,
+               .code = format("is_same(\"{0}\", {0}, {1}, {2:#x})", output.name, content.size(),
+                              digest_of(content))});
+  }
+
+  /// The output that a byte of an array came from, and the byte's offset in it.
+  std::optional<std::pair<const Output*, std::size_t>> locate(std::string_view array,
+                                                              std::size_t position) const {
+    std::vector<const Output*> equal;
+    for (const Output& output : writer_.outputs | std::views::reverse) {
+      if (output.step < run_.first_step) break;
+      if (!output.content) continue;
+      const std::string_view content = *output.content;
+      const std::size_t offset = reinterpret_cast<std::uintptr_t>(array.data()) + position -
+                                 reinterpret_cast<std::uintptr_t>(output.view.start);
+      if (content.size() == output.view.extent() && offset < content.size()) {
+        // The memory may have been freed and used again since, so all that the two share must be as it was.
+        const std::size_t before = std::min(offset, position);
+        const std::size_t shared = before + std::min(content.size() - offset, array.size() - position);
+        if (content.substr(offset - before, shared) == array.substr(position - before, shared))
+          return std::pair(&output, offset);
+      }
+      if (content == array) equal.push_back(&output);
+    }
+    if (equal.size() != 1) return std::nullopt;
+    return std::pair(equal.front(), position);
+  }
+
+  std::mutex mutex_;
+  std::ofstream file_;
+  StepWriter writer_;
+  StepIndex steps_ = 0;
+  std::map<StepIndex, std::pair<Role, bool>> open_calls_;  ///< With whether each blocks.
+  std::size_t unread_ = 0;  ///< The outputs before this one have their content.
+  Run run_;
+};
+
+/// It is never destroyed, since calls are made while the process exits.
+CallRecorder* call_recorder = nullptr;
+
+}  // namespace
+
+void start_recording(const std::string& path) {
+  call_recorder = new CallRecorder(path);
+  observe_calls(*call_recorder);
+}
+
+bool recording() { return call_recorder != nullptr; }
+
+void start_run() {
+  if (recording()) call_recorder->start_run();
+}
+
+void expect(std::span<const std::byte> output, std::size_t index, const Mismatch& mismatch) {
+  if (recording())
+    call_recorder->expect({reinterpret_cast<const char*>(output.data()), output.size()}, index, mismatch);
+}
+
+void expect_text(std::string_view got, std::string_view expected) {
+  if (recording()) call_recorder->expect_text(got, expected);
+}
+
+void reject_outputs() {
+  if (recording()) call_recorder->reject_outputs();
+}
+
+void start_capture() {
+  if (recording()) call_recorder->start_capture();
+}
+
+void end_capture(std::string_view text) {
+  if (recording()) call_recorder->end_capture(text);
+}
 
 }  // namespace cruller::repro

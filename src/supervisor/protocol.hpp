@@ -34,8 +34,6 @@ struct Reply {
     begin,    ///< The coming work is for the cases at `positions` in the request.
     advance,  ///< `number` is the fraction of that work that is done.
     finish,   ///< `result`, for the one case in `positions`.
-    offer,    ///< `text` is a C program for the case `subject`.
-    build,    ///< While reproducers are asked for: `text` is about to be built with the options `subject`.
     give_up,  ///< `result` is a failure after which the worker cannot go on.
     done,     ///< `number` is the most memory that the worker has held, in bytes.
   };
@@ -43,7 +41,6 @@ struct Reply {
   Type type = Type::done;
   std::vector<std::size_t> positions;
   double number = 0;
-  std::string subject;
   std::string text;
   std::optional<DeviceIdentity> device;
   std::optional<Result> result;
@@ -52,15 +49,13 @@ struct Reply {
     field("type", self.type);
     field("positions", self.positions);
     field("number", self.number);
-    field("subject", self.subject);
     field("text", self.text);
     field("device", self.device);
     field("result", self.result);
   }
 };
 
-/// For `Settings`, `Request` and `Reply`. Both ends are the same executable, so values travel as they lie in
-/// memory, and a string may hold any bytes.
+/// For `Settings`, `Request` and `Reply`.
 template <class Message>
 std::string to_bytes(const Message& message);
 /// Throws std::invalid_argument if the bytes are garbled.

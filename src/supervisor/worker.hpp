@@ -21,8 +21,6 @@ class Observer {
   virtual void advanced(std::size_t /*slot*/, double /*fraction*/) {}
   /// A second result for a case replaces the first.
   virtual void finished(Result&& /*result*/) {}
-  virtual void offered(const std::string& /*name*/, const std::string& /*c_program*/) {}
-  virtual void building(const std::string& /*options*/, const std::string& /*source*/) {}
   virtual void incident(Incident&& /*incident*/) {}
 };
 

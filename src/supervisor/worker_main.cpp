@@ -14,6 +14,7 @@
 #include "opencl/driver_profile.hpp"
 #include "platform/channel.hpp"
 #include "platform/system.hpp"
+#include "repro/recorder.hpp"
 #include "supervisor/device_identity.hpp"
 #include "supervisor/protocol.hpp"
 
@@ -107,10 +108,6 @@ class ChannelRecorder : public Recorder {
     give_up(std::move(result));
   }
 
-  void offer(const Case& failing, const std::string& c_program) override {
-    send_reply(channel_, {.type = Reply::Type::offer, .subject = failing.name, .text = c_program});
-  }
-
   bool is_finished(const Case& each) const { return !unfinished_.contains(each.name); }
 
  private:
@@ -161,6 +158,7 @@ int worker_main(const std::string& program, const KernelPath& kernels,
       return 0;
     }
     add_suites(settings);
+    if (!settings.trace_file.empty()) repro::start_recording(settings.trace_file);
     context.emplace(choose_device(settings.device), kernels, settings.build_options);
     if (settings.spirv) {
       context->programs().build_through(SpirvTranslator(context->device()));
@@ -170,12 +168,6 @@ int worker_main(const std::string& program, const KernelPath& kernels,
   } catch (const std::exception& error) {
     send_reply(channel, {.type = Reply::Type::refused, .text = error.what()});
     return 2;
-  }
-  if (settings.reproducers) {
-    context->programs().before_build = [&](std::string_view source, std::string_view options) {
-      send_reply(channel,
-                 {.type = Reply::Type::build, .subject = std::string(options), .text = std::string(source)});
-    };
   }
   while (const std::optional<std::string> message = channel.receive()) {
     const auto request = protocol::from_bytes<protocol::Request>(*message);

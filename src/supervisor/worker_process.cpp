@@ -144,8 +144,6 @@ Worker::Attempt WorkerProcess::run(std::span<const Case> batch, Observer& observ
           observer.working_on(slot, state.begin(reply.positions));
           break;
         case Reply::Type::advance: observer.advanced(slot, reply.number); break;
-        case Reply::Type::offer: observer.offered(reply.subject, reply.text); break;
-        case Reply::Type::build: observer.building(reply.subject, reply.text); break;
         case Reply::Type::finish: {
           Printed output = process_->take_output();
           // The report may be for any case under way, so it is traced like a crash.

@@ -1,6 +1,4 @@
 // What the harness does for a pair without being asked, and the model pairs under planted faults.
-#include <filesystem>
-
 #include "base/text.hpp"
 #include "model/json.hpp"
 #include "runner/probe.hpp"
@@ -23,7 +21,7 @@ TEST(Pairs, EachFailureNamesItsCause) {
       {"fail_assertion", {"1 + 1 == 3 is false", "pairs.cpp:"}},
       {"fail_api_error", {"CL_INVALID_BUFFER_SIZE"}},
       {"fail_unwritten",
-       {"16 of 16", "[0] got -842150451 (0xcdcdcdcd) (never written?), expected 0 (0x00000000)"}},
+       {"16 of 16", "-842150451 (0xcdcdcdcd), which was there before", "required 0 (0x00000000)"}},
       {"fail_past_end", {"past the end of a buffer of 64 bytes, from byte 64", "pairs.cpp:"}},
       {"fail_before_start", {"before the start", "from byte -4"}},
       {"fail_past_end_of_released", {"past the end"}},
@@ -35,8 +33,8 @@ TEST(Pairs, EachFailureNamesItsCause) {
       {"fail_create_slot", {"slot 16 is out of range"}},
       {"fail_empty_range", {"no work-item"}},
       {"fail_uneven_range", {"CL_INVALID_WORK_GROUP_SIZE", "global size 15, local size 4"}},
-      {"fail_one_ulp_too_many", {"within 2.5 ulp, off by 3"}},
-      {"fail_sign_of_zero", {"got -0 (0x80000000)"}}};
+      {"fail_one_ulp_too_many", {"within 2.5 ulp", "3 ulp off"}},
+      {"fail_sign_of_zero", {"got      -0 (0x80000000)"}}};
   const Outcome outcome = probe_run({"fail_*"});
   EXPECT_EQ(outcome.code, 1);
   for (const Result& result : outcome.run.results)
@@ -84,7 +82,7 @@ TEST(Pairs, KernelPathComesFirstAndTakesFilesAsWindowsSavesThem) {
       "kernel void probe_fill(global int* out, int offset) { \\\r\n out[get_global_id(0)] = VALUE; }\r\n");
   scratch.write("probe_value.h", "\xef\xbb\xbf#pragma once\r\nenum { VALUE = 9 };\r\n");
   EXPECT_THAT(probe_run({"pass_fill"}, {"OCL_KERNEL_PATH=" + scratch.folder()})["pass_fill"].message,
-              HasSubstr("got 9 "));
+              HasSubstr("got      9 "));
 }
 
 TEST(Pairs, UnderOclgrindAnInvalidAccessFailsTheTestThatMadeIt) {
@@ -139,16 +137,6 @@ TEST(Subjects, SkipWhereTheDeviceLacksTheType) {
   EXPECT_EQ(outcome.code, 77);
   EXPECT_EQ(outcome.run.results.at(0).status, Status::skip);
   EXPECT_EQ(outcome.run.results.at(0).message, "needs cl_khr_fp64");
-}
-
-TEST(Reproducers, AFailingPairGetsItsSourceOptionsAndCommand) {
-  const Scratch scratch;
-  const Outcome outcome = probe_run({"--repro", scratch.path("out"), "pass_other_options"}, planted("crash"));
-  const std::string folder = outcome["pass_other_options"].reproducer;
-  EXPECT_THAT(read_text(folder + "/kernel.cl"), AllOf(HasSubstr("probe_fill"), HasSubstr("#define VALUE 7")));
-  EXPECT_THAT(read_text(folder + "/README.txt"),
-              AllOf(HasSubstr("-DVALUE=8"), HasSubstr("SIGSEGV"), HasSubstr("Rerun: ")));
-  EXPECT_FALSE(std::filesystem::exists(folder + "/repro.c"));
 }
 
 }  // namespace

@@ -3,15 +3,8 @@
 #include <bit>
 
 #include "base/text.hpp"
-#include "cruller/beignet.hpp"
 #include "cruller/checks.hpp"
 #include "suites/pairs/state.hpp"
-
-int cl_kernel_init(const char* file, const char* kernel_name, int format, const char* options) {
-  if (format != SOURCE) throw cruller::Failure("cl_kernel_init builds only from SOURCE");
-  cruller::pairs::create_kernel(file, kernel_name, options != nullptr ? options : "");
-  return CL_SUCCESS;
-}
 
 namespace cruller::pairs {
 namespace {
@@ -20,30 +13,18 @@ void require_kernel() {
   if (kernel == nullptr) throw Failure("there is no kernel: call OCL_CREATE_KERNEL first");
 }
 
+}  // namespace
+
 std::string with_language(const std::string& options) {
   const bool named = context().programs().options(options).language() != 0;
-  return named || state().language.empty() ? options : options + ' ' + state().language;
+  return named ? options : BuildOptions(options).or_language(state().language).text();
 }
-
-void set_kernel(const std::string& name) { kernel = owned(context().create_kernel(program, name).release()); }
-
-void set_program(Program built) {
-  destroy_kernel(/*keep_program=*/false);
-  program = owned(built.release());
-}
-
-Program compile(const std::string& file, const char* options) {
-  return context().programs().compile(context().kernels().source(file),
-                                      with_language(options != nullptr ? options : ""));
-}
-
-}  // namespace
 
 void create_kernel(const std::string& file, const std::string& name, const std::string& options) {
   destroy_kernel(/*keep_program=*/false);
   program = context().cached_program(file, with_language(options));
   Locked()->handles.lend(program);
-  set_kernel(name);
+  kernel = owned(context().create_kernel(program, name).release());
 }
 
 void destroy_kernel(bool keep_program) {
@@ -92,17 +73,3 @@ std::size_t cruller::group_size_up_to(std::size_t wanted) {
   return std::bit_floor(
       std::min({wanted, context.largest_group(kernel), context.device().max_work_item_sizes.at(0)}));
 }
-
-int cl_kernel_compile(const char* file, const char* /*kernel_name*/, const char* options) {
-  cruller::pairs::set_program(cruller::pairs::compile(file, options));
-  return CL_SUCCESS;
-}
-
-int cl_kernel_link(const char* file, const char* kernel_name, const char* options) {
-  using namespace cruller::pairs;
-  set_program(context().programs().link(compile(file, nullptr).get(), options != nullptr ? options : ""));
-  set_kernel(kernel_name);
-  return CL_SUCCESS;
-}
-
-void cl_kernel_destroy(bool with_program) { cruller::pairs::destroy_kernel(!with_program); }

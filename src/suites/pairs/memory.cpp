@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cruller/checks.hpp"
 #include "image/requirement.hpp"
+#include "launch/guards.hpp"
 #include "platform/files.hpp"
 #include "suites/pairs/state.hpp"
 
@@ -65,16 +66,13 @@ void check_guards(Buffers which) {
     checked.assign_range(due | std::views::as_rvalue);
     shared->buffers.erase(due.begin(), due.end());
   }
-  for (const WatchedBuffer& buffer : checked) {
-    if (const auto damage = buffer.guarded.damage(context())) {
-      throw Failure(format("{}\nThe buffer was created at {}", *damage, buffer.created_at));
-    }
-  }
+  for (const WatchedBuffer& buffer : checked)
+    cruller::check_guards(buffer.guarded, context(), "\nThe buffer was created at " + buffer.created_at);
 }
 
 cl_mem create_buffer(cl_mem_flags flags, size_t bytes, const void* host) {
   State& running = state();
-  if (running.guards == Guards::off || !GuardedBuffer::suits(context().device(), flags, bytes, host)) {
+  if (running.guards == Guards::none || !GuardedBuffer::suits(context().device(), flags, bytes, host)) {
     return create_plain_buffer(flags, bytes, host);
   }
   std::size_t released_bytes = 0;

@@ -9,6 +9,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "cruller/checks.hpp"
+#include "repro/recorder.hpp"
 #include "suites/pairs/state.hpp"
 
 cl_platform_id platform;
@@ -47,9 +48,10 @@ void run_stage(Result& result, const std::function<void()>& stage) {
 }
 
 Result run_pair(const Pair& pair, const Case& running, const Environment& environment,
-                Guards guards = Guards::on) {
+                Guards guards = Guards::around) {
   State current{environment, Random(environment.settings.seed, running.name), guards};
   enter(current);
+  repro::start_run();
   std::fenv_t floating_point;
   std::fegetenv(&floating_point);
   const Stopwatch stopwatch;
@@ -61,8 +63,10 @@ Result run_pair(const Pair& pair, const Case& running, const Environment& enviro
   // The attempt that is cut short may still have damaged a guard.
   const bool must_restart = std::exchange(Locked()->must_restart, false);
   if (must_restart) result = {};
+  if (is_failure(result.status)) repro::reject_outputs();
   run_stage(result, clean_up);
-  if (must_restart && result.status == Status::pass) return run_pair(pair, running, environment, Guards::off);
+  if (must_restart && result.status == Status::pass)
+    return run_pair(pair, running, environment, Guards::none);
 
   if (result.status == Status::pass && !current.missing_capability.empty() && !current.did_work) {
     result.status = Status::skip;

@@ -14,26 +14,23 @@
 
 #include "cruller/classic.hpp"
 #include "cruller/random.hpp"
-#include "opencl/context.hpp"
-#include "opencl/guarded_buffer.hpp"
+#include "launch/launch.hpp"
 #include "suites/pairs/handle_tracker.hpp"
 #include "suites/pairs/mapping.hpp"
 #include "suites/pairs/pair.hpp"
 
 namespace cruller::pairs {
 
-enum class Guards { off, on };
-
 /// Of the thread that runs the pair.
 struct State {
   const Environment& environment;
   Random random;
-  Guards guards = Guards::on;
+  Guards guards = Guards::around;
 
   std::uint64_t buffers_created = 0;
   std::map<cl_command_queue, Queue> own_queues;  ///< That the test put in `queue` and launched on, retained.
   std::string missing_capability;                ///< From a `cl_check_...` that gave 0.
-  std::string language;                          ///< The `-cl-std` option for builds that name none.
+  int language = 0;                              ///< The version of OpenCL C for builds that name none.
   std::atomic<bool> did_work = false;            ///< Whether it launched or asserted.
 };
 
@@ -88,6 +85,9 @@ T owned(T object) {
   Locked()->handles.own(object);
   return object;
 }
+
+/// A build's options with the pair's `language`.
+std::string with_language(const std::string& options);
 
 /// The innermost macro that is running on this thread.
 std::string current_place();

@@ -33,7 +33,7 @@ int cl_check_ocl20(bool or_beignet) {
   const std::vector<int>& languages = cruller::test_device().c_versions;
   if (std::find(languages.begin(), languages.end(), 200) != languages.end()) {
     // Beignet offered the 2.0 built-ins in every language, so its tests do not always ask for one.
-    cruller::pairs::state().language = "-cl-std=CL2.0";
+    cruller::pairs::state().language = 200;
     return 1;
   }
   return cruller::offered(or_beignet && cl_check_beignet() != 0 ? "" : "needs OpenCL C 2.0");

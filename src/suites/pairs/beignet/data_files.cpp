@@ -57,13 +57,13 @@ std::string picture_difference(const int* pixels, int width, int height, const c
 void assert_image(const int* pixels, int width, int height, const char* file) {
   state().did_work = true;
   const std::string difference = picture_difference(pixels, width, height, file);
-  if (!difference.empty()) throw Failure(difference);
+  if (!difference.empty()) throw Failure(difference, Cause(FailureKind::wrong_value).add("picture", file));
 }
 
 }  // namespace cruller::pairs
 
 int cl_file_map_open(cl_file_map_t* file, const char* path) try {
-  *file = {cruller::read_text(path), true};
+  *file = {cruller::read_bytes(path), true};
   return CL_FILE_MAP_SUCCESS;
 } catch (const cruller::SetupError&) {
   return CL_FILE_MAP_FILE_NOT_FOUND;
@@ -80,7 +80,7 @@ char* cl_do_kiss_path(const char* file, cl_device_id /*unused*/) {
 
 int* cl_read_bmp(const char* file, int* width, int* height) {
   const std::string path = cruller::pairs::context().kernels().find(file);
-  const std::string bytes = cruller::read_text(path);
+  const std::string bytes = cruller::read_bytes(path);
   stbi_set_flip_vertically_on_load(1);
   stbi_uc* pixels = stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
                                           static_cast<int>(bytes.size()), width, height, nullptr, 4);

@@ -13,7 +13,6 @@ struct Unheard : Recorder {
   void advance(double /*fraction*/) override {}
   void finish(const Case& /*finished*/, Result /*result*/) override {}
   void abandon(const Case& /*hanging*/, Result /*result*/) override {}
-  void offer(const Case& /*failing*/, const std::string& /*c_program*/) override {}
 };
 
 struct OwnRun {
@@ -22,7 +21,7 @@ struct OwnRun {
   Settings settings;
   Unheard recorder;
   Environment environment{opencl, settings, recorder};
-  State state{environment, Random(settings.seed, "main"), Guards::off};
+  State state{environment, Random(settings.seed, "main"), Guards::none};
 };
 
 /// No static object may own it: the driver can be gone by the time those are destroyed.

@@ -1,0 +1,437 @@
+#include "repro/step_writer.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <ranges>
+#include <utility>
+
+#include "base/text.hpp"
+#include "opencl/error.hpp"
+#include "opencl/guarded_buffer.hpp"
+#include "platform/files.hpp"
+#include "repro/c_text.hpp"
+
+namespace cruller::repro {
+namespace {
+
+/// More would make a C file that nobody can attach to a report.
+constexpr std::size_t largest_array = 16 * mebibyte;
+/// Up to this size, data stands in the call itself.
+constexpr std::size_t largest_inline_data = 32;
+
+using FlagNames = std::initializer_list<std::pair<cl_bitfield, const char*>>;
+#define CRULLER_FLAG(name) {name, #name}
+constexpr FlagNames memory_flags{CRULLER_FLAG(CL_MEM_READ_WRITE),     CRULLER_FLAG(CL_MEM_WRITE_ONLY),
+                                 CRULLER_FLAG(CL_MEM_READ_ONLY),      CRULLER_FLAG(CL_MEM_USE_HOST_PTR),
+                                 CRULLER_FLAG(CL_MEM_ALLOC_HOST_PTR), CRULLER_FLAG(CL_MEM_COPY_HOST_PTR)};
+constexpr FlagNames map_flags{CRULLER_FLAG(CL_MAP_READ), CRULLER_FLAG(CL_MAP_WRITE),
+                              CRULLER_FLAG(CL_MAP_WRITE_INVALIDATE_REGION)};
+#undef CRULLER_FLAG
+
+std::string flag_text(cl_bitfield flags, FlagNames names) {
+  std::vector<std::string> parts;
+  for (const auto& [flag, name] : names) {
+    if ((flags & flag) != 0) parts.emplace_back(name);
+    flags &= ~flag;
+  }
+  if (flags != 0 || parts.empty()) parts.push_back(flags == 0 ? "0" : format("{:#x}", flags));
+  return join(parts, " | ");
+}
+
+template <class T>
+std::string list_text(std::string_view type, std::uint64_t address, std::size_t count, auto text_of) {
+  if (address == 0 || count == 0) return "NULL";
+  const auto texts = std::span(pointer_to<T>(address), count) | std::views::transform(text_of);
+  return format("({}[]){{{}}}", type, join({std::from_range, texts}, ", "));
+}
+
+std::string number_text(std::uint64_t value) { return format("{}{}", value, value >> 63 != 0 ? "u" : ""); }
+
+/// The call of the prelude's `copy_rows` between a mapped image and a packed array.
+std::string copy_rows_text(std::string_view direction, std::string_view array, StepIndex map,
+                           const HostView& view, ImageLayout image) {
+  return format("copy_rows({0}, {1}, mapped@{2}, {3}, {4}, {5}, pitch@{2}[{6}], pitch@{2}[1]);\n", direction,
+                array, map, view.size[0], view.size[1], view.size[2],
+                image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 0);
+}
+
+std::string_view result_name(const CallSpec& spec) { return spec.result.substr(spec.result.find(' ') + 1); }
+bool is_launch(std::string_view function) {
+  return function == "clEnqueueNDRangeKernel" || function == "clEnqueueTask";
+}
+
+}  // namespace
+
+/// Writes one call.
+class StepWriter::Translation {
+ public:
+  Translation(StepWriter& writer, const ApiCall& call, const CallSpec& spec, StepIndex index)
+      : writer_(writer), call_(call), spec_(spec), index_(index) {}
+
+  Step write() && {
+    std::vector<std::string> arguments;
+    for (std::size_t i = 0; i < spec_.parameters.size(); ++i) arguments.push_back(argument_text(i));
+    std::string call = format("{}({})", call_.function, join(arguments, ", "));
+    if (call_.function == "clBuildProgram" || call_.function == "clCompileProgram")
+      call = format("with_log({}, {})", arguments[0], call);
+    step_.code += spec_.result.empty() ? format("@check({}, \"{}\");\n", call, call_.function)
+                                       : format("{}@{} = {};\n@check(status, \"{}\");\n", spec_.result,
+                                                index_, call, call_.function);
+    if (is_launch(call_.function)) need_arguments();
+    if (spec_.parameters.contains('M')) copy_mapped();
+    if (spec_.parameters.contains('R')) describe_sub_buffer();
+    if (spec_.role == Role::wait) follow();
+    return std::move(step_);
+  }
+
+ private:
+  std::uint64_t argument(char letter, std::size_t later = 0) const {
+    return argument_of(spec_, call_.arguments, letter, later);
+  }
+
+  std::string argument_text(std::size_t position) {
+    const std::uint64_t value = call_.arguments[position];
+    const auto count = [&] { return static_cast<std::size_t>(call_.arguments[position - 1]); };
+    switch (spec_.parameters[position]) {
+      case 'h':
+      case 'm': return need(value);
+      case 'L':
+        return list_text<std::uintptr_t>(list_type(position), value, count(),
+                                         [&](auto handle) { return need(handle); });
+      case 'N': return list_text<const char*>("const char*", value, call_.arguments[position - 2], c_string);
+      case 'v': return "device";
+      case 'V': return value != 0 ? "&device" : "NULL";
+      case 'c': return value != 0 ? "1" : "0";
+      case 's': return value != 0 ? c_string(step_.text = pointer_to<char>(value)) : "NULL";
+      case 'P': return properties_text(value);
+      case 'n':
+      case '#': return number_text(value);
+      case 'i': return std::to_string(static_cast<cl_int>(value));
+      case 'b':
+        step_.blocks = value != 0;
+        // The program copies mapped memory right after the call.
+        return value != 0 || spec_.parameters.contains('M') ? "CL_TRUE" : "CL_FALSE";
+      case 'k': return constant_name(static_cast<cl_uint>(value));
+      case 'F': return flag_text(value, memory_flags);
+      case 'M': return flag_text(value, map_flags);
+      case 'x': return flag_text(value, {});
+      case '<': return input_text(value);
+      case '>': return output_text(value);
+      case 'a': return kernel_argument_text(value);
+      case '3': return list_text<std::size_t>("size_t", value, 3, number_text);
+      case 'd':
+        return list_text<std::size_t>("size_t", value, std::min<std::uint64_t>(argument('n'), 3),
+                                      number_text);
+      case 'f':
+        return list_text<cl_image_format>("cl_image_format", value, 1, [](const cl_image_format& id) {
+          return format("{{{}, {}}}", constant_name(id.image_channel_order),
+                        constant_name(id.image_channel_data_type));
+        });
+      case 'D':
+        return list_text<cl_image_desc>("cl_image_desc", value, 1,
+                                        [&](const auto& desc) { return descriptor_text(desc); });
+      case 'R':
+        return list_text<cl_buffer_region>("cl_buffer_region", value, 1, [](const cl_buffer_region& region) {
+          return format("{{{}, {}}}", region.origin, region.size);
+        });
+      case 'E': return value != 0 ? event_text() : "NULL";
+      case 'e': return "&status";
+      case 'p': return pitch_text(position);
+      case 'u': return unmap_text(value);
+      case '1': return "1";
+      case 'S': return source_text(position);
+      case 'Z': return list_text<std::size_t>("size_t", value, 1, number_text);
+      case 'B':
+        return list_text<const char*>("const unsigned char*", value, 1, [&](const char* binary) {
+          step_.data.assign(binary, *pointer_to<std::size_t>(argument('Z')));
+          return format("(void*)data@{}", index_);
+        });
+      default: return "NULL";
+    }
+  }
+
+  const char* list_type(std::size_t position) const {
+    if (call_.function.ends_with("Program")) return "cl_program";
+    return position == 2 && call_.function.ends_with("MemObjects") ? "cl_mem" : "cl_event";
+  }
+
+  /// Gives a handle's name, and makes the step depend on its creation and its content.
+  std::string need(std::uint64_t handle) {
+    if (handle == 0) return "NULL";
+    const std::shared_ptr<Object> object = writer_.find(handle);
+    if (!object) {
+      step_.role = Role::unsupported;
+      return "NULL";
+    }
+    step_.needs.push_back(object->creation);
+    if (*object->last_change) step_.needs.push_back(**object->last_change);
+    if (object->image.type != 0) image_ = object->image;
+    return object->name;
+  }
+
+  static std::string properties_text(std::uint64_t address) {
+    std::size_t count = 0;
+    while (address != 0 && pointer_to<cl_ulong>(address)[count] != 0) count += 2;
+    return list_text<cl_ulong>("cl_ulong", address, count + 1,
+                               [](cl_ulong value) { return flag_text(value, {}); });
+  }
+
+  std::string descriptor_text(const cl_image_desc& desc) {
+    std::string text = "{.image_type = " + constant_name(desc.image_type);
+    for (const auto& [name, value] : {std::pair{"width", desc.image_width},
+                                      {"height", desc.image_height},
+                                      {"depth", desc.image_depth},
+                                      {"array_size", desc.image_array_size},
+                                      {"row_pitch", desc.image_row_pitch},
+                                      {"slice_pitch", desc.image_slice_pitch}}) {
+      if (value != 0) text += format(", .image_{} = {}", name, value);
+    }
+    if (desc.buffer != nullptr) text += ", .buffer = " + need(reinterpret_cast<std::uintptr_t>(desc.buffer));
+    return text + '}';
+  }
+
+  /// Empty, and the step unsupported, if its size is unknown or too large.
+  std::string_view host_memory(std::uint64_t address) {
+    const std::size_t bytes = host_bytes(spec_, call_.arguments, image_);
+    if (bytes > 0 && bytes <= largest_array) return {pointer_to<char>(address), bytes};
+    step_.role = Role::unsupported;
+    return {};
+  }
+
+  std::string input_text(std::uint64_t address) {
+    if (address == 0) return "NULL";
+    const std::string_view bytes = host_memory(address);
+    if (bytes.size() <= largest_inline_data && !spec_.parameters.contains('F'))
+      return format("({}[]){{{}}}", c_element_type(bytes.size()), c_elements(bytes));
+    step_.data = bytes;
+    return format("data@{}", index_);
+  }
+
+  std::string output_text(std::uint64_t address) {
+    // Binaries go where the pointers in the memory point.
+    if (address == 0 || (spec_.role == Role::query && argument('k') == CL_PROGRAM_BINARIES)) return "NULL";
+    const std::string_view bytes = host_memory(address);
+    // What was there matters only between the rows of a region.
+    step_.host =
+        spec_.memory == HostMemory::sized ? std::string(bytes.size(), static_cast<char>(poison_byte)) : bytes;
+    return format("host@{}", index_);
+  }
+
+  std::string kernel_argument_text(std::uint64_t address) {
+    if (address == 0 || argument('#') != sizeof(cl_mem)) return input_text(address);
+    const std::uint64_t handle = load_bits(Scalar::u64, pointer_to<char>(address), 0);
+    return writer_.find(handle) ? '&' + need(handle) : input_text(address);
+  }
+
+  std::string event_text() {
+    step_.code += format("cl_event event@{};\n", index_);
+    return format("&event@{}", index_);
+  }
+
+  std::string pitch_text(std::size_t position) {
+    const std::size_t which = position - spec_.parameters.find('p');
+    const auto before = [&](std::size_t later) {
+      return number_text(argument('p', later) != 0 ? *pointer_to<std::size_t>(argument('p', later)) : 0);
+    };
+    if (which == 0) step_.code += format("size_t pitch@{}[2] = {{{}, {}}};\n", index_, before(0), before(1));
+    return call_.arguments[position] != 0 ? format("&pitch@{}[{}]", index_, which) : "NULL";
+  }
+
+  std::string source_text(std::size_t position) {
+    const auto* const* parts = pointer_to<const char*>(call_.arguments[position]);
+    const auto* lengths = pointer_to<std::size_t>(call_.arguments[position + 1]);
+    for (std::size_t i = 0; parts != nullptr && i < call_.arguments[position - 1]; ++i) {
+      if (parts[i] != nullptr)
+        step_.source.append(parts[i],
+                            lengths != nullptr && lengths[i] > 0 ? lengths[i] : std::strlen(parts[i]));
+    }
+    if (step_.source.empty()) step_.source = "\n";
+    return format("&source@{}", index_);
+  }
+
+  /// First repeats what the host wrote to the mapped memory.
+  std::string unmap_text(std::uint64_t pointer) {
+    const auto region = std::ranges::find_if(writer_.mapped_, [&](const MappedRegion& each) {
+      return each.memory == argument('m') && each.pointer == pointer;
+    });
+    if (region == writer_.mapped_.end()) {
+      step_.role = Role::unsupported;
+      return "NULL";
+    }
+    const Output& map = writer_.outputs[region->output];
+    step_.needs.push_back(map.step);
+    const std::string now = map.view.read();
+    const std::string then = region->flags == CL_MAP_WRITE_INVALIDATE_REGION ? "" : map.content.value_or("");
+    if (region->flags != CL_MAP_READ && now != then) {
+      if (image_.type != 0) {
+        step_.data = now;
+        step_.code += copy_rows_text("TO_IMAGE", format("data@{}", index_), map.step, map.view, image_);
+      } else {
+        // The rest may be a kernel's output, which another driver must be free to get right.
+        const auto first =
+            static_cast<std::size_t>(std::ranges::mismatch(now, then).in1 - now.begin()) / 4 * 4;
+        const auto same_at_end =
+            static_cast<std::size_t>(
+                std::mismatch(now.rbegin(), now.rend(), then.rbegin(), then.rend()).first - now.rbegin()) /
+            4 * 4;
+        step_.data = now.substr(first, now.size() - same_at_end - first);
+        step_.code +=
+            format("memcpy(mapped@{0} + {1}, data@{2}, sizeof data@{2});\n", map.step, first, index_);
+      }
+    }
+    writer_.mapped_.erase(region);
+    return format("mapped@{}", map.step);
+  }
+
+  /// The checks come at the program's end, when the memory may no longer be mapped.
+  void copy_mapped() {
+    const HostView view =
+        image_.type != 0 ? HostView::of_image(image_, pointer_to<std::size_t>(argument('3', 1)), 0, 0)
+                         : HostView::of_bytes(nullptr, spec_.parameters.contains('#') ? argument('#') : 0);
+    if (view.extent() == 0 || view.extent() > largest_array) {
+      step_.role = Role::unsupported;
+      return;
+    }
+    step_.host.resize(view.extent());
+    step_.code += image_.type != 0
+                      ? copy_rows_text("FROM_IMAGE", format("host@{}", index_), index_, view, image_)
+                      : format("memcpy(host@{0}, mapped@{0}, sizeof host@{0});\n", index_);
+  }
+
+  void need_arguments() {
+    const std::shared_ptr<Object> kernel = writer_.find(call_.arguments[1]);
+    if (!kernel || !kernel->program) return;
+    if (kernel->program->last_launch) step_.needs.push_back(*kernel->program->last_launch);
+    for (const auto& [step, memory] : kernel->arguments | std::views::values) {
+      step_.needs.push_back(step);
+      if (memory && *memory->last_change) step_.needs.push_back(**memory->last_change);
+    }
+  }
+
+  void describe_sub_buffer() {
+    const auto* region = pointer_to<cl_buffer_region>(argument('R'));
+    const std::shared_ptr<Object> parent = writer_.find(call_.arguments[0]);
+    if (region == nullptr || !parent || (parent->flags & CL_MEM_COPY_HOST_PTR) == 0) return;
+    step_.origin = region->origin;
+    step_.size = region->size;
+    step_.as_plain_buffer = format(
+        "cl_mem buffer@{0} = clCreateBuffer({1}, {2}, {3}, data@{0}, &status);\n@check(status, "
+        "\"clCreateBuffer\");\n",
+        index_, parent->context,
+        flag_text(argument('F') | (parent->flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)),
+                  memory_flags),
+        region->size);
+  }
+
+  void follow() {
+    step_.blocks = call_.function == "clFinish" || call_.function == "clWaitForEvents";
+    if (call_.function == "clWaitForEvents" || call_.function == "clSetUserEventStatus") {
+      step_.follows = step_.needs;
+    } else if (const std::shared_ptr<Object> commands = writer_.find(call_.arguments[0])) {
+      step_.follows = commands->unfinished;
+    }
+  }
+
+  StepWriter& writer_;
+  const ApiCall& call_;
+  const CallSpec& spec_;
+  StepIndex index_;
+  Step step_{.function = std::string(call_.function), .role = spec_.role};
+  ImageLayout image_;  ///< Of the last image among the arguments so far.
+};
+
+Step StepWriter::before(const ApiCall& call, StepIndex index) {
+  const CallSpec* spec = spec_of(call.function);
+  if (spec == nullptr) return {.function = std::string(call.function), .role = Role::unsupported};
+  return Translation(*this, call, *spec, index).write();
+}
+
+void StepWriter::after(const ApiCall& call, StepIndex index) {
+  const CallSpec& spec = *spec_of(call.function);
+  const auto argument = [&](char letter) {
+    return spec.parameters.contains(letter) ? argument_of(spec, call.arguments, letter) : 0;
+  };
+  const std::shared_ptr<Object> first = find(call.arguments[0]);
+  if (const std::shared_ptr<Object> changed = find(argument('m'))) *changed->last_change = index;
+  if (argument('E') != 0)
+    objects_[*pointer_to<std::uintptr_t>(argument('E'))] =
+        std::make_shared<Object>(format("event@{}", index), index);
+  if (spec.role == Role::command && first) first->unfinished.push_back(index);
+  if (call.function == "clFinish" && first) first->unfinished.clear();
+
+  if (spec.parameters.contains('M')) {
+    note_map(call, spec, index);
+  } else if (!spec.result.empty()) {
+    note_creation(call, spec, index);
+  } else if (argument('>') != 0) {
+    const std::shared_ptr<Object> memory = spec.role == Role::command ? find(call.arguments[1]) : nullptr;
+    const std::size_t bytes = host_bytes(spec, call.arguments, memory ? memory->image : ImageLayout{});
+    outputs.push_back(
+        {index, format("host@{}", index), HostView::of_bytes(pointer_to<char>(argument('>')), bytes)});
+  } else if (spec.parameters.contains('a') && first) {
+    const bool may_be_handle = argument('a') != 0 && argument('#') == sizeof(cl_mem);
+    first->arguments[argument('n')] = {
+        index, may_be_handle ? find(load_bits(Scalar::u64, pointer_to<char>(argument('a')), 0)) : nullptr};
+  } else if (const std::shared_ptr<Object> kernel =
+                 is_launch(call.function) ? find(call.arguments[1]) : nullptr;
+             kernel && kernel->program) {
+    kernel->program->last_launch = index;
+    for (const auto& [step, memory] : kernel->arguments | std::views::values) {
+      if (memory && (memory->flags & CL_MEM_READ_ONLY) == 0) *memory->last_change = index;
+    }
+  }
+}
+
+void StepWriter::start_run() {
+  for (const std::shared_ptr<Object>& object : objects_ | std::views::values) object->last_launch.reset();
+}
+
+std::shared_ptr<Object> StepWriter::find(std::uint64_t handle) const {
+  const auto found = objects_.find(handle);
+  return found != objects_.end() ? found->second : nullptr;
+}
+
+void StepWriter::note_creation(const ApiCall& call, const CallSpec& spec, StepIndex index) {
+  const auto object = std::make_shared<Object>(format("{}@{}", result_name(spec), index), index);
+  const std::shared_ptr<Object> first = find(call.arguments[0]);
+  std::shared_ptr<Object> parent = spec.parameters.contains('R') ? first : nullptr;
+  if (first) object->context = first->name;
+  if (spec.parameters.contains('F')) object->flags = argument_of(spec, call.arguments, 'F');
+  if (spec.memory == HostMemory::new_image) object->image = new_image_layout(spec, call.arguments);
+  if (spec.parameters.contains('D'))
+    parent = find(reinterpret_cast<std::uintptr_t>(
+        pointer_to<cl_image_desc>(argument_of(spec, call.arguments, 'D'))->buffer));
+  if (parent) object->last_change = parent->last_change;
+  if (call.function == "clCreateKernel") object->program = first;
+  objects_[call.result] = object;
+}
+
+void StepWriter::note_map(const ApiCall& call, const CallSpec& spec, StepIndex index) {
+  const auto argument = [&](char letter, std::size_t later = 0) {
+    return argument_of(spec, call.arguments, letter, later);
+  };
+  const std::shared_ptr<Object> memory = find(call.arguments[1]);
+  if (!memory || call.result == 0) return;
+  HostView view;
+  if (spec.parameters.contains('p')) {
+    std::array<std::size_t, 2> pitches{};
+    for (std::size_t i = 0; i < pitches.size(); ++i) {
+      const auto* pitch = pointer_to<std::size_t>(argument('p', i));
+      if (pitch == nullptr) continue;
+      pitches[i] = *pitch;
+      const HostView place = HostView::of_bytes(pitch, sizeof *pitch);
+      outputs.push_back({index, format("&pitch@{}[{}]", index, i), place, place.read()});
+    }
+    // A driver that gives no sound pitch must not send us outside the mapping.
+    for (std::size_t& pitch : pitches) pitch = pitch > largest_array ? 0 : pitch;
+    view =
+        HostView::of_image(memory->image, pointer_to<std::size_t>(argument('3', 1)), pitches[0], pitches[1]);
+    view.start = pointer_to<char>(call.result);
+  } else {
+    view = HostView::of_bytes(pointer_to<char>(call.result), argument('#'));
+  }
+  mapped_.push_back({call.arguments[1], call.result, argument('M'), outputs.size()});
+  outputs.push_back({index, format("host@{}", index), view});
+}
+
+}  // namespace cruller::repro

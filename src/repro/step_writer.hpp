@@ -1,0 +1,77 @@
+// Turns calls into steps. It follows the handles, so it knows which earlier steps each call depends on.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "opencl/call_table.hpp"
+#include "repro/host_memory.hpp"
+
+namespace cruller::repro {
+
+/// Host memory that a step fills.
+struct Output {
+  StepIndex step = 0;
+  std::string name;  ///< In the step's C text.
+  HostView view;
+  std::optional<std::string> content;  ///< None until the command is over.
+};
+
+/// What is known of a handle.
+struct Object {
+  std::string name;
+  StepIndex creation = 0;
+  /// The last step that changed it. Objects that share memory share this.
+  std::shared_ptr<std::optional<StepIndex>> last_change = std::make_shared<std::optional<StepIndex>>();
+
+  std::string context;  ///< The name of a buffer's.
+  cl_mem_flags flags = 0;
+  ImageLayout image;
+
+  std::vector<StepIndex> unfinished;  ///< The commands of a queue.
+
+  struct KernelArgument {
+    StepIndex step;
+    std::shared_ptr<Object> memory;
+  };
+  std::map<std::uint64_t, KernelArgument> arguments;
+  std::shared_ptr<Object> program;       ///< Of a kernel.
+  std::optional<StepIndex> last_launch;  ///< Of a program in this run, since it may have variables.
+};
+
+class StepWriter {
+ public:
+  /// Gives the step of a call that is about to be made.
+  Step before(const ApiCall& call, StepIndex index);
+  /// Notes what a successful call made and changed.
+  void after(const ApiCall& call, StepIndex index);
+  /// The call was not recorded, so a handle that it gave is no longer the object that had that address.
+  void forget(const ApiCall& call) { objects_.erase(call.result); }
+  void start_run();
+
+  /// In the order of their steps.
+  std::vector<Output> outputs;
+
+ private:
+  class Translation;
+
+  struct MappedRegion {
+    std::uint64_t memory;
+    std::uint64_t pointer;
+    cl_map_flags flags;
+    std::size_t output;
+  };
+
+  std::shared_ptr<Object> find(std::uint64_t handle) const;
+  void note_creation(const ApiCall& call, const CallSpec& spec, StepIndex index);
+  void note_map(const ApiCall& call, const CallSpec& spec, StepIndex index);
+
+  std::unordered_map<std::uint64_t, std::shared_ptr<Object>> objects_;
+  std::vector<MappedRegion> mapped_;
+};
+
+}  // namespace cruller::repro
