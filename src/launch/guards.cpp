@@ -5,7 +5,7 @@
 namespace cruller {
 
 void check_guards(const GuardedBuffer& buffer, const Context& context, std::string_view remark) {
-  const std::optional<GuardDamage> damage = buffer.find_damage(context);
+  const std::optional<GuardDamage> damage = buffer.damage(context);
   if (!damage) return;
   repro::expect(std::as_bytes(std::span(damage->guards)), damage->first,
                 {.label = damage->text, .accepted = Accepted().add(damage->required)});

@@ -24,7 +24,6 @@ struct Settings {
   std::string image_folder;   ///< Where failing images are saved, if anywhere.
   std::size_t workers = 1;    ///< How many workers share the machine's cores.
   std::string trace_file;     ///< Where a worker records its OpenCL calls, if anywhere.
-  bool reproducers = false;   ///< Whether to call `Recorder::offer`.
 
   std::size_t image_width = 0;  ///< With `image_height`, the benchmarks' image size; 0 for their own.
   std::size_t image_height = 0;

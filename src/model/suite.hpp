@@ -38,9 +38,6 @@ class Recorder {
   virtual void finish(const Case& finished, Result result) = 0;
   /// Ends the worker because a kernel has been seen to hang. The runner goes on as after a timeout.
   virtual void abandon(const Case& hanging, Result result) = 0;
-  /// Offers a C program that may show the case's failure or crash. The runner tries the offers from
-  /// the last to the first and keeps the first that fails, so offer the smallest last.
-  virtual void offer(const Case& /*failing*/, const std::string& /*c_program*/) {}
 };
 
 /// What a suite gets for running a batch.

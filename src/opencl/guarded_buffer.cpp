@@ -48,7 +48,7 @@ GuardedBuffer::GuardedBuffer(const Context& context, cl_mem_flags flags, std::si
                                  CL_BUFFER_CREATE_TYPE_REGION, &region));
 }
 
-std::optional<GuardDamage> GuardedBuffer::find_damage(const Context& context) const {
+std::optional<GuardDamage> GuardedBuffer::damage(const Context& context) const {
   const std::vector<unsigned char> expected = guard_pattern(guard_bytes_, seed_);
   std::vector<unsigned char> got(expected.size());
   context.read(outer_.get(), 0, guard_bytes_, got.data());

@@ -38,10 +38,7 @@ class GuardedBuffer {
   std::size_t bytes_with_guards() const { return bytes_ + 2 * guard_bytes_; }
 
   /// Waits for the queue, and says where a guard was written to, if one was.
-  std::optional<GuardDamage> find_damage(const Context& context) const;
-  std::optional<std::string> damage(const Context& context) const {
-    return find_damage(context).transform([](const GuardDamage& found) { return found.text; });
-  }
+  std::optional<GuardDamage> damage(const Context& context) const;
 
  private:
   std::size_t bytes_;

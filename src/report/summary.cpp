@@ -64,9 +64,7 @@ std::string failure_entry(const Run& run, std::span<const Result* const> results
   }
   text += indented(first.output, verbose ? std::string::npos : output_lines_shown, "    | ");
   if (results.size() > 1) text += format("    also: {}\n", some_names(results.subspan(1)));
-  for (const Result* result : results) {
-    if (!result->reproducer.empty()) text += format("    reproducer: {}\n", printable(result->reproducer));
-  }
+  if (!first.reproducer.empty()) text += format("    reproducer: {}\n", printable(first.reproducer));
   return text + format("    rerun: {}\n", printable(rerun_command(run, first)));
 }
 

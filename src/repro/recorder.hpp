@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "launch/mismatch.hpp"
+#include "numeric/mismatch.hpp"
 
 namespace cruller::repro {
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "opencl/build_options.hpp"
 #include "opencl/error.hpp"
 #include "opencl/guarded_buffer.hpp"
 #include "platform/files.hpp"
@@ -359,6 +360,10 @@ void StepWriter::after(const ApiCall& call, StepIndex index) {
   if (spec.role == Role::command && first) first->unfinished.push_back(index);
   if (call.function == "clFinish" && first) first->unfinished.clear();
 
+  if (call.function == "clBuildProgram" && first)
+    first->may_have_variables =
+        argument('s') != 0 && BuildOptions(pointer_to<char>(argument('s'))).language() >= 200;
+
   if (spec.parameters.contains('M')) {
     note_map(call, spec, index);
   } else if (!spec.result.empty()) {
@@ -375,7 +380,7 @@ void StepWriter::after(const ApiCall& call, StepIndex index) {
   } else if (const std::shared_ptr<Object> kernel =
                  is_launch(call.function) ? find(call.arguments[1]) : nullptr;
              kernel && kernel->program) {
-    kernel->program->last_launch = index;
+    if (kernel->program->may_have_variables) kernel->program->last_launch = index;
     for (const auto& [step, memory] : kernel->arguments | std::views::values) {
       if (memory && (memory->flags & CL_MEM_READ_ONLY) == 0) *memory->last_change = index;
     }

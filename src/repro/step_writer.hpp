@@ -39,8 +39,10 @@ struct Object {
     std::shared_ptr<Object> memory;
   };
   std::map<std::uint64_t, KernelArgument> arguments;
-  std::shared_ptr<Object> program;       ///< Of a kernel.
-  std::optional<StepIndex> last_launch;  ///< Of a program in this run, since it may have variables.
+  std::shared_ptr<Object> program;  ///< Of a kernel.
+  /// Launches of a program depend on each other through its variables, which OpenCL C 1.x does not have.
+  bool may_have_variables = true;
+  std::optional<StepIndex> last_launch;  ///< Of such a program, in this run.
 };
 
 class StepWriter {

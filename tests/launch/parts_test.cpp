@@ -6,8 +6,8 @@
 
 #include "cruller/random.hpp"
 #include "launch/kernel_template.hpp"
-#include "launch/mismatch.hpp"
 #include "numeric/format.hpp"
+#include "numeric/mismatch.hpp"
 #include "opencl/build_options.hpp"
 #include "opencl/handles.hpp"
 

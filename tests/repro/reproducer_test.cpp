@@ -97,7 +97,7 @@ INSTANTIATE_TEST_SUITE_P(
         Planted{"other_kernel", {"bounds"}, R"(replace 3.0f 3.1f source=greet)", {"greet"}, {"increment"}},
         Planted{"earlier_launch", {"compares"}, "lose kernel=increment after=triple", {"triple"}, {"greet"}},
         Planted{"earlier_case",
-                {"then_launches_third", "compares", "prints"},
+                {"compares", "then_launches_third", "prints"},
                 "crash kernel=third after=triple",
                 {"triple"},
                 {"greet"}}),

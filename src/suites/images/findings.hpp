@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "image/picture.hpp"
-#include "launch/mismatch.hpp"
+#include "numeric/mismatch.hpp"
 #include "suites/images/image_case.hpp"
 
 namespace cruller::images {

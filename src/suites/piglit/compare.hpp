@@ -5,7 +5,7 @@
 
 #include "cruller/random.hpp"
 #include "launch/launch.hpp"
-#include "launch/mismatch.hpp"
+#include "numeric/mismatch.hpp"
 #include "suites/piglit/sections.hpp"
 
 namespace cruller::piglit {

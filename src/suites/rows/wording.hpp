@@ -1,8 +1,8 @@
 // Puts what was found of a case into the words of its result.
 #pragma once
 
-#include "launch/mismatch.hpp"
 #include "model/result.hpp"
+#include "numeric/mismatch.hpp"
 #include "suites/rows/checker.hpp"
 
 namespace cruller::rows {

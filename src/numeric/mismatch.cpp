@@ -1,4 +1,4 @@
-#include "launch/mismatch.hpp"
+#include "numeric/mismatch.hpp"
 
 #include <cmath>
 
