@@ -15,6 +15,7 @@
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 #include "repro/reduce.hpp"
+#include "search/generated_suite.hpp"
 #include "supervisor/supervisor.hpp"
 #include "supervisor/worker_process.hpp"
 
@@ -86,10 +87,27 @@ class Reproduction {
                       best.doubt.empty() ? "It showed the bug." : best.doubt, best.output);
     }
     write_whole(folder / "README.txt", printable(notes));
+    write_sample_files(*shown, folder);
     return folder;
   }
 
  private:
+  /// For a generated case, its reduced sample.
+  Case case_of(const Result& result) const {
+    const Case& listed = *cases_.at(result.name);
+    return result.reduced.empty() ? listed : search::generator_of(listed)->find(result.reduced).value();
+  }
+
+  void write_sample_files(const Result& result, const fs::path& folder) const {
+    const Case each = case_of(result);
+    const search::GeneratedSuite* generator = search::generator_of(each);
+    if (generator == nullptr) return;
+    std::string identifier = result.name;
+    std::ranges::replace_if(identifier, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+    for (const auto& [name, content] : generator->sample_of(each)->files(identifier))
+      write_whole(folder / name, content);
+  }
+
   repro::Reproducer reproducer_for(const Result& result, const fs::path& folder) const {
     if (result.held_back) return {.doubt = "The case is known to hang this device, so it was not run."};
     const std::optional<repro::Trace> trace = record(result, folder / "trace");
@@ -109,12 +127,12 @@ class Reproduction {
     } outcome;
     Settings settings = options_.settings;
     settings.trace_file = file;
-    Batch company;
-    for (const std::string& name : result.fails_with.empty() ? std::vector{result.name} : result.fails_with)
-      company.push_back(*cases_.at(name));
+    Batch cases;
+    for (const std::string& name : result.fails_with) cases.push_back(*cases_.at(name));
+    if (cases.empty()) cases.push_back(case_of(result));
     {
       WorkerProcess worker(settings);
-      const bool died = std::ranges::any_of(make_batches(company, settings), [&](const Batch& batch) {
+      const bool died = std::ranges::any_of(make_batches(cases, settings), [&](const Batch& batch) {
         return worker.run(batch, outcome, 0).failure.has_value();
       });
       // A crash or a hang may come only with the exit.

@@ -28,7 +28,7 @@ void ProgramBuilder::require(cl_device_info tool, const char* reason) const {
                 Cause(FailureKind::build_error).add("missing", reason));
 }
 
-Program ProgramBuilder::from_source(std::string_view source) const {
+Program ProgramBuilder::from_source(std::string_view source, const BuildOptions& full) const {
   require(CL_DEVICE_COMPILER_AVAILABLE, "a compiler");
   if (spirv_) return spirv_->create_program(context_, source, full);
   const std::string terminated(source);
@@ -45,7 +45,7 @@ Program ProgramBuilder::built(Program program, const BuildOptions& full) const {
 
 Program ProgramBuilder::build(std::string_view source, std::string_view own_options) const {
   const BuildOptions full = options(own_options);
-  return built(from_source(source), full);
+  return built(from_source(source, full), full);
 }
 
 cl_program ProgramBuilder::cached(std::string_view source, std::string_view own_options) {
@@ -80,7 +80,7 @@ Program ProgramBuilder::build_binary(std::string_view binary, std::string_view o
 
 Program ProgramBuilder::compile(std::string_view source, std::string_view own_options) const {
   const BuildOptions full = options(own_options);
-  Program program = from_source(source);
+  Program program = from_source(source, full);
   const cl_int status = clCompileProgram(program.get(), 1, &device_, full.text().c_str(), 0, nullptr, nullptr,
                                          nullptr, nullptr);
   if (status != CL_SUCCESS) throw BuildError("clCompileProgram", status, full.text(), log(program.get()));

@@ -46,7 +46,7 @@ class ProgramBuilder {
   };
 
   void require(cl_device_info tool, const char* reason) const;
-  Program from_source(std::string_view source) const;
+  Program from_source(std::string_view source, const BuildOptions& full) const;
   Program built(Program program, const BuildOptions& full) const;
 
   cl_context context_;

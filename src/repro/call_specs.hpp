@@ -28,10 +28,10 @@ enum class HostMemory {
 ///     L  list of handles     i  signed number         a  kernel argument          0  always null
 ///     v  the device          b  whether to block      3  three sizes              p  pitch that is given
 ///     V  list of devices     k  named constant        d  size for each dimension  u  mapped pointer
-///     c  count of devices    F  memory flags          f  image format             S  source, with `1` and
-///     `0` s  string              M  map flags             D  image descriptor         B  binary, with `Z` P
-///     list of properties  x  other flags           R  region of a buffer       Z  size of the binary N  list
-///     of strings
+///     c  count of devices    F  memory flags          f  image format             S  source
+///     s  string              M  map flags             D  image descriptor         1  count of sources
+///     N  list of strings     x  other flags           R  region of a buffer       B  binary
+///     P  list of properties                                                       Z  size of the binary
 struct CallSpec {
   std::string_view function;
   std::string_view parameters;

@@ -195,7 +195,7 @@ CallRecorder* call_recorder = nullptr;
 
 void start_recording(const std::string& path) {
   call_recorder = new CallRecorder(path);
-  observe_calls(*call_recorder);
+  observe_calls(call_recorder);
 }
 
 bool recording() { return call_recorder != nullptr; }

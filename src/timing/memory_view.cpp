@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "base/text.hpp"
-#include "launch/mismatch.hpp"
+#include "numeric/mismatch.hpp"
 #include "platform/files.hpp"
 
 namespace cruller::timing {
