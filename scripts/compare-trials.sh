@@ -22,6 +22,7 @@ compare() {
 
 "$build/benchmark/benchmark_run" --json "$scratch/earlier.json" "$@" >/dev/null
 for ((round = 1; round <= rounds; ++round)); do
-  OPENCL_LAYERS=$layer CRULLER_FAULTS='repeat 4' compare "$@" | sed 's/^/25% longer, /'
+  # The lead-in before each batch, which calls no get_ function, must not count among the four.
+  OPENCL_LAYERS=$layer CRULLER_FAULTS='repeat 4 source=get_' compare "$@" | sed 's/^/25% longer, /'
   compare --json "$scratch/earlier.json" "$@" | sed 's/^/same build, /'
 done | sort | uniq -c

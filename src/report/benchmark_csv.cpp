@@ -19,8 +19,7 @@ std::string csv_number(std::optional<double> number) { return number ? format("{
 std::string benchmark_csv(const Run& run) {
   std::string csv =
       "name,status,value,low,high,unit,counts,size,launch,samples,noisy,verified,copy_share,verdict,before,"
-      "speed,"
-      "message,device,driver,clock\r\n";
+      "speed,message,device,driver,clock\r\n";
   for (const Result& result : run.results) {
     const Measurement measured = result.measurement.value_or(Measurement{});
     const Comparison compared = measured.comparison.value_or(Comparison{});

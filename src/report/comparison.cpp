@@ -85,7 +85,7 @@ std::string describe_group(const std::vector<Changed>& group, Change change) {
       format("  {}\n", printable(group.size() == 1 ? first->name
                                                    : format("{}: {}, such as {}", family_of(first->name),
                                                             count_of(group.size(), "case"), first->name)));
-  if (change == lost || change == fixed || change == now_runs) return text;
+  if (change == lost || change == slowed || change == fixed || change == now_runs) return text;
   text += format("      {}: {}\n", name_of(first->status), gist_of(*first));
   if (first->cause) text += format("      cause: {}\n", first->cause->text());
   if (before != nullptr && before->cause) text += format("      was:   {}\n", before->cause->text());

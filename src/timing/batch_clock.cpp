@@ -20,6 +20,8 @@ constexpr double most_enqueue_seconds = 10e-3;
 // A driver may pass commands on in a thread of its own, whose time no call shows. NVIDIA's takes 8 us each.
 constexpr double hidden_submit_seconds = 15e-6;
 constexpr double shortest_lead_in = 200e-6;
+// No processor is faster. A lead-in that the driver lost seems so, and would make the next last a second.
+constexpr double most_steps_a_second = 2e9;
 // A host that wakes late cannot bear the device's time out, so the batch is done again.
 constexpr int batch_tries = 4;
 
@@ -124,6 +126,7 @@ double BatchClock::host_seconds(std::size_t runs) {
 }
 
 std::optional<BatchClock::DeviceTiming> BatchClock::time_on_device(std::size_t runs) {
+  steps_a_second_ = std::min(steps_a_second_, most_steps_a_second);
   // Enqueueing can take twice as long while the device is busy.
   const double each = 2 * enqueue_seconds_each() + hidden_submit_seconds;
   const double steps = steps_a_second_ * (shortest_lead_in + each * static_cast<double>(runs));

@@ -58,8 +58,8 @@ class BatchClock {
   Queue plain_queue_;  ///< While the context has the one with profiling.
   std::optional<BusyKernel> lead_in_;
   double steps_a_second_ = 0;
-  std::array<double, 2> recent_enqueue_seconds_{INFINITY,
-                                                INFINITY};  ///< Of one run, in the last two batches.
+  /// Of one run, in the last two batches.
+  std::array<double, 2> recent_enqueue_seconds_{INFINITY, INFINITY};
 };
 
 }  // namespace cruller::timing

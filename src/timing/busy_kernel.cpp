@@ -1,6 +1,7 @@
 #include "timing/busy_kernel.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/stopwatch.hpp"
 #include "timing/sampling.hpp"
@@ -17,6 +18,7 @@ constexpr double most_steps = 1 << 29;
 // A busy host is often late to wake, so a sound clock may need many tries to be seen to agree.
 constexpr int clock_tries = 40;
 constexpr int finish_tries = 8;
+constexpr int call_tries = 8;
 
 std::optional<cl_ulong> nanoseconds_of(TimeStamp stamp) {
   cl_ulong time = 0;
@@ -79,12 +81,21 @@ double BusyKernel::steps_for_probe() const {
 
 std::optional<double> BusyKernel::rate_by_device_clock() const {
   const double steps = steps_for_probe();
-  for (int tries = 0; tries < clock_tries; ++tries) {
-    const Event launch = enqueue(steps);
+  // The watch starts before the launch, since a host that loses its core in the call would miss part of the
+  // kernel, and could then agree with a slow clock. Only the call's own cost is taken off.
+  double call_seconds = INFINITY;
+  for (int tries = 0; tries < call_tries; ++tries) {
     const Stopwatch watch;
+    enqueue(1);
+    call_seconds = std::min(call_seconds, watch.seconds());
+  }
+  fence_.wait();
+  for (int tries = 0; tries < clock_tries; ++tries) {
+    const Stopwatch watch;
+    const Event launch = enqueue(steps);
     const Event marker = enqueue_marker(context_);
     fence_.wait();
-    const double host_seconds = watch.seconds();
+    const double host_seconds = watch.seconds() - call_seconds;
     // Up to the marker, which also shows that a marker waits for the commands before it.
     const std::optional<double> seconds = seconds_between({launch, CL_PROFILING_COMMAND_START}, {marker});
     if (!seconds) break;
