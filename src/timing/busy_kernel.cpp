@@ -18,7 +18,7 @@ constexpr double most_steps = 1 << 29;
 // A busy host is often late to wake, so a sound clock may need many tries to be seen to agree.
 constexpr int clock_tries = 40;
 constexpr int finish_tries = 8;
-constexpr int call_tries = 8;
+constexpr int timing_tries = 6;
 
 std::optional<cl_ulong> nanoseconds_of(TimeStamp stamp) {
   cl_ulong time = 0;
@@ -65,17 +65,20 @@ Event BusyKernel::enqueue(double steps) const {
 }
 
 double BusyKernel::steps_for_probe() const {
-  const auto seconds_of = [&](double steps) {
-    const Stopwatch watch;
-    enqueue(steps);
-    fence_.wait();
-    return watch.seconds();
+  // The quickest of several timings, since stalls would end the search too soon.
+  const auto seconds_of = [&](double steps, double short_enough) {
+    double quickest = INFINITY;
+    for (int tries = 0; tries < timing_tries && quickest >= short_enough; ++tries) {
+      const Stopwatch watch;
+      enqueue(steps);
+      fence_.wait();
+      quickest = std::min(quickest, watch.seconds());
+    }
+    return quickest;
   };
-  // The quicker of two timings, since a stall would end the search too soon.
-  const double overhead = std::min(seconds_of(1), seconds_of(1));
-  const auto lasts = [&](double steps) { return seconds_of(steps) >= probe_seconds + 2 * overhead; };
+  const double wanted = probe_seconds + 2 * seconds_of(1, 0);
   double steps = 256;
-  while (steps < most_probe_steps && !(lasts(steps) && lasts(steps))) steps *= 4;
+  while (steps < most_probe_steps && seconds_of(steps, wanted) < wanted) steps *= 4;
   return steps;
 }
 
@@ -84,7 +87,7 @@ std::optional<double> BusyKernel::rate_by_device_clock() const {
   // The watch starts before the launch, since a host that loses its core in the call would miss part of the
   // kernel, and could then agree with a slow clock. Only the call's own cost is taken off.
   double call_seconds = INFINITY;
-  for (int tries = 0; tries < call_tries; ++tries) {
+  for (int tries = 0; tries < timing_tries; ++tries) {
     const Stopwatch watch;
     enqueue(1);
     call_seconds = std::min(call_seconds, watch.seconds());

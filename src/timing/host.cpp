@@ -50,8 +50,8 @@ double HostCopy::rate() {
     for (std::size_t i = 1; i < threads_; ++i) others.emplace_back(work);
     work();
   }
-  std::vector<double> seconds;
-  for (std::size_t pass = 0; pass < passes; ++pass) seconds.push_back(starts[pass + 1] - starts[pass]);
+  std::vector<double> seconds(passes);
+  for (std::size_t pass = 0; pass < passes; ++pass) seconds[pass] = starts[pass + 1] - starts[pass];
   return 2.0 * static_cast<double>(pieces * piece * sizeof(std::uint64_t)) / estimate(seconds).median / 1e9;
 }
 

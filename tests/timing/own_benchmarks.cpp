@@ -102,7 +102,7 @@ double classic() {
   OCL_ASSERT(buf[0] == nullptr);
   OCL_CREATE_BUFFER(buf[0], 0, 16, nullptr);
   const char* scale = std::getenv("OWN_SCALE");
-  return calls++ == 0 ? 1000 : (99 + calls % 3) * (scale != nullptr ? std::atof(scale) : 1);
+  return calls++ == 0 ? 1000 : (99 + calls % 3) * (scale != nullptr ? std::stod(scale) : 1);
 }
 
 double classic_bandwidth() {
