@@ -108,7 +108,7 @@ class Reduction {
 
   /// Runs a step's sample, and says whether it shows the symptom. A worker serves until it is lost.
   bool fails(Step& step, double timeout) {
-    if (!worker_ || timeout != worker_timeout_) worker_ = workers_.start(std::min(timeout, workers_.timeout));
+    if (!worker_ || timeout != worker_timeout_) worker_ = workers_.start(workers_.timeout_for(timeout));
     worker_timeout_ = timeout;
     Observer nobody;
     QuietObserver observer(nobody);
@@ -204,6 +204,10 @@ bool is_reducible(const Case& each, const Result& result) {
   return is_failure(result.status) && generator_of(each) != nullptr && !result.flaky &&
          result.fails_with.empty() && result.cause && result.cause->kind() != FailureKind::other &&
          !std::ranges::contains(result.cause->values("stage"), "exit");
+}
+
+double Workers::timeout_for(double usual_seconds) const {
+  return std::min(timeout, usual_seconds * std::max(1.0, timeout / Settings().timeout));
 }
 
 Workers workers_for(const Settings& settings, const DeviceIdentity& device) {

@@ -17,6 +17,9 @@ bool is_reducible(const Case& each, const Result& result);
 
 /// What reductions run on.
 struct Workers {
+  /// A timeout for a short piece of work. It grows with a `--timeout` above the usual one, for a slow device.
+  double timeout_for(double usual_seconds) const;
+
   /// Starts a worker with this timeout.
   std::function<std::unique_ptr<Worker>(double timeout)> start;
   double timeout;  ///< The run's.

@@ -78,7 +78,7 @@ class Search : public Observer {
 
   void run() {
     const auto start_worker = [this]() -> std::unique_ptr<Worker> {
-      std::unique_ptr<Worker> worker = workers_.start(std::min(workers_.timeout, seconds_for_a_batch));
+      std::unique_ptr<Worker> worker = workers_.start(workers_.timeout_for(seconds_for_a_batch));
       if (workers_.on_cpu) return worker;
       return std::make_unique<StoppingWorker>(std::move(worker), *this);
     };
