@@ -12,6 +12,18 @@ cl_image_desc descriptor_of(const Shape& shape, const Extent& extent) {
   return descriptor;
 }
 
+Extent extent_of(cl_mem image) {
+  const Shape* shape =
+      find_shape(query<cl_mem_object_type>(clGetMemObjectInfo, image, cl_mem_info{CL_MEM_TYPE}));
+  if (shape == nullptr) throw Failure("a memory object is used as an image, but is none");
+  constexpr std::array<cl_image_info, 3> sizes{CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
+  Extent extent{1, 1, 1};
+  for (std::size_t axis = 0; axis < shape->axes(); ++axis)
+    extent[axis] = query<std::size_t>(
+        clGetImageInfo, image, axis == shape->dimensions ? cl_image_info{CL_IMAGE_ARRAY_SIZE} : sizes[axis]);
+  return extent;
+}
+
 DeviceImage create_image(const Context& context, cl_mem_flags flags, const Format& format,
                          cl_image_desc descriptor, const void* host) {
   DeviceImage made;

@@ -19,6 +19,9 @@ struct DeviceImage {
 /// The type and the sizes.
 cl_image_desc descriptor_of(const Shape& shape, const Extent& extent);
 
+/// The sizes of an image on the device, as the host calls take a region.
+Extent extent_of(cl_mem image);
+
 /// `flags` and `host` are as for `clCreateImage`; for an `image1d_buffer_t` they go to its buffer.
 DeviceImage create_image(const Context& context, cl_mem_flags flags, const Format& format,
                          cl_image_desc descriptor, const void* host = nullptr);

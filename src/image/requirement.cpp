@@ -1,7 +1,5 @@
 #include "image/requirement.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "image/device_image.hpp"
 
@@ -11,9 +9,8 @@ void require_image(const Context& context, cl_mem_flags flags, cl_mem_object_typ
                    const cl_image_format& id) {
   if (!context.device().images) throw Skip("needs image support");
   const Format* wanted = find_format(id.image_channel_order, id.image_channel_data_type);
-  const auto* shape = std::find_if(all_shapes.begin(), all_shapes.end(),
-                                   [type](const Shape& each) { return each.id == type; });
-  if (wanted == nullptr || shape == all_shapes.end()) return;
+  const Shape* shape = find_shape(type);
+  if (wanted == nullptr || shape == nullptr) return;
 
   // Writing to 3D images is optional, and on the embedded profile so are 3D images and every order but RGBA.
   const bool is_3d = type == CL_MEM_OBJECT_IMAGE3D;

@@ -1,6 +1,7 @@
 // The six image types.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -31,5 +32,11 @@ inline constexpr Shape image2d_array{CL_MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array
 inline constexpr Shape image3d{CL_MEM_OBJECT_IMAGE3D, "image3d", 3, false};
 inline constexpr std::array all_shapes{image1d, image1d_buffer, image1d_array,
                                        image2d, image2d_array,  image3d};
+
+/// Null for a buffer or a pipe.
+constexpr const Shape* find_shape(cl_mem_object_type id) {
+  const auto* found = std::ranges::find(all_shapes, id, &Shape::id);
+  return found == all_shapes.end() ? nullptr : found;
+}
 
 }  // namespace cruller::image

@@ -1,5 +1,5 @@
-// What the checks of one image case have found. A case goes on after a wrong value, so that its cause also
-// shows a second bug that only a later launch or region meets.
+// What the checks of one image case have found. A kernel's case goes on after a wrong value, so that its
+// cause also shows a second bug that only a later launch meets.
 #pragma once
 
 #include <bitset>

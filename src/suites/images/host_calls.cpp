@@ -172,9 +172,10 @@ void test_creation(RegionRun& on) {
 
 void test_regions(RegionRun& on) {
   const std::size_t rounds = on.run.settings.exhaustive ? 64 : 4;
-  for (on.round = 0; on.round < rounds; ++on.round) {
-    // After a failure or a fill, the model does not know exactly what the image holds.
-    if (on.round == 0 || on.run.findings.failures > 0 || on.test.function == Function::fill) on.create();
+  // A driver that has misplaced one region may wreck the heap with the next, so a failure ends the case.
+  for (on.round = 0; on.round < rounds && on.run.findings.failures == 0; ++on.round) {
+    // After a fill, the model does not know exactly what the image holds.
+    if (on.round == 0 || on.test.function == Function::fill) on.create();
     on.choose_region();
     call_on_region(on);
   }

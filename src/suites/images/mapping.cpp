@@ -42,8 +42,7 @@ bool check_mapping(RegionRun& on, const unsigned char* mapped, const Pitches& pi
          refuse("a pointer that is not the region's place in host_ptr");
 }
 
-/// Says whether the mapping could be read as it should.
-bool map_with(RegionRun& on, cl_map_flags flags) {
+void map_with(RegionRun& on, cl_map_flags flags) {
   Pitches pitches{unset_pitch, unset_pitch};
   auto* mapped = static_cast<unsigned char*>(
       CRULLER_CL_CREATE(clEnqueueMapImage, on.queue, on.image.get(), CL_TRUE, flags, on.region.origin.data(),
@@ -52,14 +51,14 @@ bool map_with(RegionRun& on, cl_map_flags flags) {
     clEnqueueUnmapMemObject(on.queue, on.image.get(), pointer, 0, nullptr, nullptr);
   };
   std::unique_ptr<unsigned char, decltype(unmap)> unmapped_on_failure(mapped, unmap);
-  if (!check_mapping(on, mapped, pitches)) return false;
+  if (!check_mapping(on, mapped, pitches)) return;
   HostImage part(*on.content.format, on.shape, on.region.size);
   const Extent strides = strides_of(part, pitches);
   if (flags != CL_MAP_WRITE_INVALIDATE_REGION) {
     gather(part, mapped, strides);
     const std::span memory(mapped, offset_of(part.position_of(part.pixels() - 1), strides) + strides[0]);
     if (check_image(on.run, {cut(on.content, on.region)}, part, {on.action, on.inputs(), memory, 0, strides}))
-      return false;
+      return;
   }
   if (flags != CL_MAP_READ) {
     part.randomize(on.run.random);
@@ -68,7 +67,7 @@ bool map_with(RegionRun& on, cl_map_flags flags) {
   }
   CRULLER_CL(clEnqueueUnmapMemObject, on.queue, on.image.get(), unmapped_on_failure.release(), 0, nullptr,
              nullptr);
-  return true;
+  on.check_content(on.image.get(), {on.content});
 }
 
 }  // namespace
@@ -80,9 +79,7 @@ void test_mapping(RegionRun& on) {
                                     {CL_MAP_WRITE, "CL_MAP_WRITE"},
                                     {CL_MAP_WRITE_INVALIDATE_REGION, "CL_MAP_WRITE_INVALIDATE_REGION"}}) {
     on.action = format("{} with {}", action, name);
-    // A write through a mapping that is laid out in some other way could wreck the heap.
-    if (!map_with(on, flags)) return;
-    on.check_content(on.image.get(), {on.content});
+    if (on.run.findings.failures == 0) map_with(on, flags);
   }
 }
 

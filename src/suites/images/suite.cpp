@@ -44,9 +44,14 @@ class BatchRun {
     for (const Case& each : batch) {
       try {
         formats_.check(ImageCase::of(each));
-        cases_.push_back(each);
       } catch (...) {
         environment_.recorder.finish(each, result_of(std::current_exception()));
+        continue;
+      }
+      if (ImageCase::of(each).has_kernel()) {
+        cases_.push_back(each);
+      } else {
+        environment_.recorder.finish(each, result_with(each, lone_));
       }
     }
     isolate(
@@ -133,7 +138,7 @@ class BatchRun {
   const Environment& environment_;
   std::set<std::string>& seen_alone_;
   DeviceFormats formats_{environment_.context};
-  std::vector<Case> cases_;  ///< Those that the device can run.
+  std::vector<Case> cases_;  ///< Those with a kernel that the device can run.
   Kernels lone_{environment_.context};
   std::optional<Kernels> shared_;                ///< Of the last attempt together.
   std::map<std::uint64_t, std::string> packed_;  ///< By key, the bug of each case that failed in it.
