@@ -1,18 +1,14 @@
 #include "suites/pairs/mapping.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <utility>
 
+#include "image/device_image.hpp"
 #include "opencl/call_table.hpp"
 #include "opencl/handles.hpp"
 
 namespace cruller::pairs {
 namespace {
-
-std::size_t image_fact(cl_mem image, cl_image_info name) {
-  return std::max<std::size_t>(1, query<std::size_t>(clGetImageInfo, image, name));
-}
 
 cl_mem_object_type type_of(cl_mem memory) {
   return query<cl_mem_object_type>(clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_TYPE});
@@ -22,13 +18,8 @@ cl_mem_object_type type_of(cl_mem memory) {
 
 ImageExtent::ImageExtent(cl_mem image)
     : type(type_of(image)),
-      element_bytes(image_fact(image, CL_IMAGE_ELEMENT_SIZE)),
-      region{image_fact(image, CL_IMAGE_WIDTH), 1, 1} {
-  if (type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER) return;
-  region[1] = image_fact(image, type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_HEIGHT);
-  if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY) region[2] = image_fact(image, CL_IMAGE_ARRAY_SIZE);
-  if (type == CL_MEM_OBJECT_IMAGE3D) region[2] = image_fact(image, CL_IMAGE_DEPTH);
-}
+      element_bytes(query<std::size_t>(clGetImageInfo, image, cl_image_info{CL_IMAGE_ELEMENT_SIZE})),
+      region(image::extent_of(image)) {}
 
 void* Mapping::map(cl_command_queue commands) {
   constexpr cl_map_flags access = CL_MAP_READ | CL_MAP_WRITE;
