@@ -1,14 +1,14 @@
 #include "opencl/discovery.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "opencl/driver_profile.hpp"
 #include "opencl/handles.hpp"
 #include "platform/files.hpp"
+#include "platform/symbols.hpp"
 
 namespace cruller {
 namespace {
@@ -52,19 +52,17 @@ std::vector<std::string> driver_libraries(std::vector<std::string>& remarks) {
 [[noreturn]] void explain_absence(const std::vector<cl_platform_id>& platforms) {
   std::vector<std::string> remarks{"no OpenCL device"};
   for (const std::string& library : driver_libraries(remarks)) {
-    if (dlopen(library.c_str(), RTLD_LAZY) == nullptr) {
-      remarks.push_back(format("the driver {} does not load: {}", library, dlerror()));
+    if (const auto loaded = load_library(library); !loaded) {
+      remarks.push_back(format("the driver {} does not load: {}", library, loaded.error()));
     } else if (platforms.empty()) {
       remarks.push_back(format("the driver {} loads, but offers no platform", library));
     }
   }
   for (cl_platform_id platform : platforms) {
     const std::string name = query_text(clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_NAME});
-    const char* hint = name == "Portable Computing Language"
-                           ? "; it needs a writable cache folder (POCL_CACHE_DIR, XDG_CACHE_HOME or ~/.cache)"
-                       : name == "rusticl" ? "; it needs RUSTICL_ENABLE, such as RUSTICL_ENABLE=llvmpipe"
-                                           : "";
-    remarks.push_back(format("the platform {} has no device{}", name, hint));
+    const std::string_view needs = profile_of(name).needs;
+    remarks.push_back(
+        format("the platform {} has no device{}{}", name, needs.empty() ? "" : "; it needs ", needs));
   }
   throw SetupError(join(remarks, "\n  "));
 }
