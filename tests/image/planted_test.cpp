@@ -230,7 +230,7 @@ lose at=clEnqueueFillImage
     const std::string source = outcome[name].reproducer + "/repro.c";
     EXPECT_THAT(read_text(source), ContainsRegex("image_width = [1-5],")) << name;
     ASSERT_EQ(run_command({"cc", source, "-o", scratch.path("repro"), "-lOpenCL"}).code, 0);
-    EXPECT_NE(run_command({scratch.path("repro")}, planted(faults)).code, 0) << name;
+    EXPECT_EQ(run_command({scratch.path("repro")}, planted(faults)).code, 1) << name;
     EXPECT_EQ(run_command({scratch.path("repro")}).code, 0) << name;
   }
 }

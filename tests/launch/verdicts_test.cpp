@@ -24,9 +24,9 @@ void PrintTo(const Neighbours& cases, std::ostream* out) { *out << cases.suite; 
 class SameFault : public ::testing::TestWithParam<Neighbours> {
  protected:
   /// Runs the neighbour and the victim, and gives the victim's result.
-  Result run_with(const std::string& fault) {
+  Result run_with(const std::string& fault, Words arguments = {}) {
     variables_ = planted(fault);
-    Words arguments{"-j1", cases_.neighbour, cases_.victim};
+    arguments.append_range(Words{"-j1", cases_.neighbour, cases_.victim});
     if (cases_.suite == "piglit") {
       for (const char* name : {"neighbour", "victim"}) {
         scratch_.write(
@@ -81,10 +81,14 @@ TEST_P(SameFault, OnceIsOneFlakyCase) {
   }
 }
 
-TEST_P(SameFault, ASteadyMiscompilationFailsItsCase) {
-  const Result victim = run_with(replacing(cases_.wrong));
+TEST_P(SameFault, ASteadyMiscompilationFailsItsCaseAndItsReproducer) {
+  const Result victim = run_with(replacing(cases_.wrong), {"--repro", scratch_.path("out")});
   expect_only_the_victim(victim, Status::fail, FailureKind::wrong_value);
   EXPECT_THAT(victim.fails_with, ::testing::IsEmpty());
+  const std::string program = scratch_.path("repro");
+  ASSERT_EQ(run_command({"cc", victim.reproducer + "/repro.c", "-o", program, "-lOpenCL"}).code, 0);
+  EXPECT_EQ(run_command({program}, variables_).code, 1);
+  EXPECT_EQ(run_command({program}).code, 0);
 }
 
 TEST_P(SameFault, ASteadyBuildErrorFailsItsCase) {
