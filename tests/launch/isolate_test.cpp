@@ -132,12 +132,15 @@ TEST(Isolate, ACaseThatAGuiltyOneOverwritesPasses) {
   EXPECT_THAT(pack.with(Verdict::flaky), IsEmpty());
 }
 
-TEST(Isolate, ASkipOfTheWholeAttemptSkipsAll) {
+TEST(Isolate, ASkipOfAWholeAttemptSkipsOnlyTheCasesThatCauseIt) {
   FakePack pack(10);
-  pack.breaks = [](Members) -> bool { throw Skip("needs a compiler"); };
+  pack.breaks = [](Members members) {
+    if (has_all(members, {3}) || has_all(members, {4})) throw Skip("cannot be translated");
+    return false;
+  };
   pack.run();
-  EXPECT_EQ(pack.with(Verdict::skip).size(), 10U);
-  EXPECT_EQ(pack.attempts, 1);
+  EXPECT_THAT(pack.with(Verdict::skip), ElementsAre(3, 4));
+  EXPECT_EQ(pack.with(Verdict::pass).size(), 8U);
 }
 
 TEST(Isolate, WhateverIsBlamedFailsWithTheNeighboursNamed) {
