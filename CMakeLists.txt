@@ -35,6 +35,12 @@ string(APPEND data_from_bin /cruller)
 set(cruller_standard_headers <algorithm> <array> <chrono> <cmath> <filesystem> <format> <functional> <map> <memory>
     <mutex> <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector>)
 
+function(reuse_precompiled_headers target from)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${from})
+  endif()
+endfunction()
+
 # Files of one folder instantiate much the same templates, so compiling them together halves the build.
 function(compile_folders_as_one target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CRULLER_UNITY} UNITY_BUILD_MODE GROUP)

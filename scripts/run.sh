@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 has_driver || build_packages+=(pocl-opencl-icd)
 install_missing "${build_packages[@]}"
 configure
-compile utest_run benchmark_run
+compile utest_run_man_page benchmark_run_man_page  # With their runners, and all that `cmake --install` needs.
 
 device=()
 benchmark=true

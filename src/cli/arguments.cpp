@@ -8,6 +8,7 @@ std::vector<std::string> selection_arguments(const CaseChoice& choice) {
   std::vector<std::string> arguments;
   for (const std::string& filter : choice.filters) arguments.insert(arguments.end(), {"-c", filter});
   for (const std::string& filter : choice.excluded) arguments.insert(arguments.end(), {"--exclude", filter});
+  if (choice.smoke) arguments.emplace_back("--smoke");
   if (choice.known_issues != KnownIssues::without) {
     arguments.emplace_back(choice.known_issues == KnownIssues::with ? "--all" : "--issues");
   }

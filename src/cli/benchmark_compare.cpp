@@ -32,7 +32,7 @@ std::optional<Run> load_earlier_run(const Options& options) {
 
 void compare_with(const Run& earlier, LiveRun& live, const Options& options) {
   Run& run = live.run;
-  if (run.cut_short) return;
+  if (live.stopped) return;
   if (!earlier.device.is_same(run.device)) {
     print(format("\nThe earlier run was on {}.\n", describe_device(earlier.device)));
   }

@@ -20,7 +20,6 @@
 #include "supervisor/known_crashes.hpp"
 #include "supervisor/run_record.hpp"
 #include "supervisor/supervisor.hpp"
-#include "supervisor/worker_process.hpp"
 #include "supervisor/worker_slot.hpp"
 
 namespace cruller {
@@ -105,16 +104,16 @@ Run describe_run(Run run, const Options& options, const DeviceIdentity& device, 
 
 void LiveRun::go_on(const std::function<void()>& step) {
   try {
-    if (!run.cut_short) step();
+    if (!stopped) step();
+    return;
   } catch (const Interrupted&) {
-    run.cut_short = true;
+    run.stopped_because = "it was interrupted";
   } catch (const DeviceWedged& wedged) {
-    run.cut_short = true;
     run.stopped_because = wedged.what();
   } catch (const std::exception&) {
-    run.cut_short = true;
     error = std::current_exception();
   }
+  stopped = run.cut_short = true;
 }
 
 LiveRun run_live(Options& options) {
@@ -131,15 +130,14 @@ LiveRun run_live(Options& options) {
   const bool resumes = stored.cut_short;
   // The driver loads while the cases are listed.
   const Settings& settings = options.settings;
-  auto first_process = std::make_unique<WorkerProcess>(settings);
+  std::unique_ptr<Worker> first_worker = start_worker(settings);
   LiveRun live{.catalog = catalog_for(settings, options.selection.filters)};
   const std::vector<Case> selected = select_cases(live.catalog, options.selection);
   std::vector<Batch> batches = batches_of_shard(make_batches(selected, options.settings), options.shard);
   std::vector<Case> cases;
   for (const Batch& batch : batches) cases.insert(cases.end(), batch.begin(), batch.end());
 
-  Run start =
-      describe_run(std::move(stored), options, first_process->greeting().device.value(), selected.size());
+  Run start = describe_run(std::move(stored), options, first_worker->device(), selected.size());
   print(format("{} on {}, seed {}\n", count_of(cases.size(), start.benchmarks ? "benchmark" : "case"),
                describe_device(start.device), start.seed));
   live.baseline = choose_baseline(options, start, live.catalog);
@@ -147,9 +145,11 @@ LiveRun run_live(Options& options) {
   RunRecord record(std::move(start), under_way, std::move(cases), expectations, options.json,
                    options.verbose);
 
+  if (options.fail_fast) record.stop_at_first_failure();
+
   live.go_on([&] {
-    std::unique_ptr<Worker> first_worker = std::move(first_process);
     hold_back_hangs(expectations, record, options.selection);
+    if (options.in_process) skip_known_crashes(expectations, record, options.selection);
     if (resumes) settle_suspects(under_way, record, settings);
     confirm_known_crashes(expectations, record, settings, first_worker);
     for (Batch& batch : batches)
@@ -161,10 +161,11 @@ LiveRun run_live(Options& options) {
     collector.reduce_all(expectations.generated_causes(), search::workers_for(settings, record.run().device),
                          settings.workers);
     find_flakes(record, settings);
+    repeat_passes(record, settings, options.rounds);
   });
   const Run ending = std::exchange(live.run, record.take());
   live.run.cut_short = live.run.cut_short || ending.cut_short;
-  live.run.stopped_because = ending.stopped_because;
+  if (live.stopped) live.run.stopped_because = ending.stopped_because;
   live.run.seconds += stopwatch.seconds();
   return live;
 }
@@ -176,7 +177,7 @@ LiveRun search_live(const Options& options) {
   const std::vector<Case> selected = select_cases(live.catalog, options.selection);
   if (std::ranges::none_of(selected, search::generator_of))
     throw SetupError("--search needs generated cases, such as 'random/*', and none is selected");
-  live.run = describe_run({}, options, WorkerProcess(settings).greeting().device.value(), 0);
+  live.run = describe_run({}, options, start_worker(settings)->device(), 0);
   print(format("Searching for {} on {}, seed {}\n", describe_duration(options.search_seconds),
                describe_device(live.run.device), live.run.seed));
   live.baseline = choose_baseline(options, live.run, live.catalog);

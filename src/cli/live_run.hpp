@@ -10,13 +10,14 @@
 namespace cruller {
 
 struct LiveRun {
-  /// Takes a further step, unless the run has been cut short. An interrupt or an error in the step cuts
-  /// it short, and what has been gathered is still reported.
+  /// Takes a further step, unless an earlier one was stopped. An interrupt or an error in the step cuts
+  /// the run short, and what has been gathered is still reported.
   void go_on(const std::function<void()>& step);
 
   Run run;
   std::vector<Case> catalog;
   Baseline baseline;
+  bool stopped = false;
   std::exception_ptr error;  ///< What cut the run short, if it was no signal and no wedged device.
 };
 

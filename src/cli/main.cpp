@@ -14,10 +14,12 @@
 #include "cli/reproduce.hpp"
 #include "model/json.hpp"
 #include "platform/interrupt.hpp"
+#include "platform/system.hpp"
 #include "report/benchmark_table.hpp"
 #include "report/comparison.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
+#include "supervisor/in_process.hpp"
 #include "supervisor/worker_main.hpp"
 #include "supervisor/worker_process.hpp"
 #include "timing/comparison.hpp"
@@ -49,7 +51,7 @@ int conclude(const Run& run, const Options& options, std::span<const Case> catal
   print(summary(run, options.verbose));
   write_reports(run, options, catalog);
   if (interrupting_signal() != 0) return signal_base + interrupting_signal();
-  if (std::ferror(stdout) != 0) throw SetupError("cannot write to standard output");
+  if (std::ferror(console()) != 0) throw SetupError("cannot write to standard output");
   switch (verdict_of(run)) {
     case RunVerdict::passed: return all_well;
     case RunVerdict::nothing_tested: return nothing_tested;
@@ -91,19 +93,21 @@ int compare_files(const Options& options) {
   return changes.worse ? failed : all_well;
 }
 
-int dispatch(const Options& options) {
+int dispatch(const Options& options, const KernelPath& kernels) {
   const bool writes_reports =
       !options.list && !options.settings.list_devices && options.diff.empty() && options.table.empty();
   if (writes_reports) remove_earlier_reports(options);
   if (!options.refusal.empty()) throw SetupError(options.refusal);
   if (options.list) return list_names(options);
   if (!options.diff.empty() || !options.table.empty()) return compare_files(options);
-  catch_interrupts();
+  // Only a wait for a worker process notices a signal that has been caught.
+  if (!options.in_process) catch_interrupts();
   if (options.settings.list_devices) {
     print(printable(WorkerProcess(options.settings).greeting().text));
     return all_well;
   }
   check_reports(options);
+  if (options.in_process) work_in_this_process(options.settings, kernels);
   return options.merge.empty() ? run_cases(options) : merge_files(options);
 }
 
@@ -111,10 +115,11 @@ int dispatch(const Options& options) {
 
 int run_main(int argc, char** argv, Kind kind, std::initializer_list<const char*> kernel_folders) {
   try {
+    const KernelPath kernels({kernel_folders.begin(), kernel_folders.end()});
     if (argc == 2 && std::string_view(argv[1]) == "--worker")
-      return worker_main(argv[0], KernelPath({kernel_folders.begin(), kernel_folders.end()}), suites_for);
+      return worker_main(argv[0], kernels, suites_for);
     const std::optional<Options> options = parse_options({argv, argv + argc}, kind);
-    return options ? dispatch(*options) : all_well;
+    return options ? dispatch(*options, kernels) : all_well;
   } catch (const Interrupted&) {
     return signal_base + interrupting_signal();
   } catch (const std::exception& error) {

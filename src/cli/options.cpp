@@ -14,6 +14,7 @@ namespace cruller {
 namespace {
 
 constexpr std::uint64_t most_workers = 1024;
+constexpr std::uint64_t most_rounds = 1000000;
 constexpr std::uint64_t most_shards = 100000;
 constexpr std::uint64_t longest_image_side = 65536;
 
@@ -111,6 +112,7 @@ class OptionTable {
     if (tests())
       text("--piglit", "PATH", options_.settings.piglit,
            "Run a piglit program test, or a folder of them, instead");
+    app_.add_flag("--smoke", options_.selection.smoke, "Only a small, fixed sample of each group");
     parsed("--shard", "K/N", "Run part K of N, counting from 1",
            [&shard = options_.shard](const std::string& given) {
              const auto [index, count] = two_parts("--shard", given, '/', "2/4");
@@ -136,6 +138,12 @@ class OptionTable {
            [&](const std::string& given) { settings.seed = whole_number("--seed", given, 0, UINT64_MAX); });
     seconds("--timeout", options_.settings.timeout,
             "For one case, or for a packed batch to make progress (default: 60)");
+    app_.add_flag("--fail-fast", options_.fail_fast, "Start no more cases after the first unexpected result");
+    parsed(
+        "--repeat", "N", "Run the selection N times, to catch a rare failure",
+        [&](const std::string& given) { options_.rounds = whole_number("--repeat", given, 1, most_rounds); });
+    app_.add_flag("--in-process", options_.in_process,
+                  "Run the cases in this process, for a debugger, a profiler or an emulator");
     parsed("--build-options", "TEXT", "Add to the options of every kernel build",
            [&](const std::string& given) { settings.build_options = trim(given); });
     app_.add_flag("--spirv", settings.spirv, "Build every kernel through SPIR-V, with clang and llvm-spirv");
@@ -208,6 +216,10 @@ std::string conflict_in(const Options& options) {
                                      !options.diff.empty() || !options.table.empty()))
     return "--search makes up its cases as it goes, so it takes no --list, --resume, --merge, --diff or "
            "--table";
+  if (options.search_seconds > 0 && (options.fail_fast || options.rounds > 1))
+    return "--search runs until its time is up, so it takes no --fail-fast or --repeat";
+  if (options.in_process && (!options.repro.empty() || !options.resume.empty()))
+    return "--repro and --resume need worker processes, so they take no --in-process";
   if (options.merge.empty() && options.diff.empty() && options.table.empty()) return "";
   if (!selection_arguments(options.selection).empty() || options.shard.count > 1 || !options.repro.empty() ||
       options.list)
@@ -240,6 +252,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, Kind ki
   } catch (const CLI::ParseError& error) {
     options.refusal = format("{} (--help lists the options)", error.what());
   }
+  if (options.in_process) options.settings.workers = 1;
   if (options.settings.workers == 0) {
     options.settings.workers = kind == Kind::test && !options.settings.exhaustive ? usable_cores() : 1;
   }

@@ -16,6 +16,9 @@ struct Options {
   CaseChoice selection;
   Settings settings;
   Shard shard;
+  std::uint64_t rounds = 1;
+  bool fail_fast = false;
+  bool in_process = false;
 
   double search_seconds = 0;
   bool list = false;

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <set>
 #include <unordered_map>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "cruller/random.hpp"
 #include "model/names.hpp"
 
 namespace cruller {
@@ -79,6 +81,25 @@ std::vector<Match> match_cases(const std::vector<Case>& all, const std::vector<s
   return matches;
 }
 
+/// Keeps the cases of each group whose names have the lowest hashes, so that a new case seldom changes the
+/// sample.
+void keep_smoke_sample(std::vector<Case>& cases) {
+  // Enough that a device without half or double still runs some, and about a build's worth of time.
+  constexpr std::size_t most_cases = 8;
+  constexpr float most_cost = 300;
+  std::map<std::string_view, std::map<std::uint64_t, const Case*>> groups;
+  for (const Case& each : cases) groups[group_of(each.name)].emplace(Random(0, each.name).bits(), &each);
+  std::set<const Case*> sample;
+  for (const auto& [group, by_hash] : groups) {
+    float cost = 0;
+    for (const auto& [hash, each] : by_hash | std::views::take(most_cases)) {
+      if (std::exchange(cost, cost + each->cost) < most_cost) sample.insert(each);
+    }
+  }
+  cases =
+      sample | std::views::transform([](const Case* each) { return *each; }) | std::ranges::to<std::vector>();
+}
+
 }  // namespace
 
 std::vector<Case> select_cases(const std::vector<Case>& all, const CaseChoice& selection) {
@@ -105,6 +126,7 @@ std::vector<Case> select_cases(const std::vector<Case>& all, const CaseChoice& s
   }
   if (selected.empty())
     throw SetupError(selection.excluded.empty() ? "no case is selected" : "--exclude leaves no case to run");
+  if (selection.smoke) keep_smoke_sample(selected);
   return selected;
 }
 

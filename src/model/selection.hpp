@@ -15,6 +15,7 @@ struct CaseChoice {
   std::vector<std::string> filters;  ///< None selects all.
   std::vector<std::string> excluded;
   KnownIssues known_issues = KnownIssues::without;
+  bool smoke = false;  ///< Only a small, fixed sample of each group.
 };
 
 /// In listing order. Throws a SetupError, with the nearest names, if a filter or the whole selects nothing.

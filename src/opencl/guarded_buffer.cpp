@@ -1,11 +1,12 @@
 #include "opencl/guarded_buffer.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <atomic>
 #include <cstring>
 
 #include "base/text.hpp"
 #include "cruller/random.hpp"
+#include "opencl/driver_profile.hpp"
 
 namespace cruller {
 namespace {
@@ -21,12 +22,30 @@ std::vector<unsigned char> guard_pattern(std::size_t guard_bytes, std::uint64_t 
   return pattern;
 }
 
+enum class SubBuffers { work, missing, missing_and_said };
+std::atomic<SubBuffers> sub_buffers = SubBuffers::work;
+
+/// Tells a driver that has no sub-buffers yet from one that has refused a single call.
+bool has_sub_buffers(const Context& context) {
+  const cl_buffer_region region{0, sizeof(cl_int)};
+  const Memory buffer = context.create_buffer(CL_MEM_READ_WRITE, 2 * region.size);
+  return Memory(clCreateSubBuffer(buffer.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr)) !=
+         nullptr;
+}
+
 }  // namespace
 
+std::string GuardedBuffer::take_notice() {
+  SubBuffers unsaid = SubBuffers::missing;
+  if (!sub_buffers.compare_exchange_strong(unsaid, SubBuffers::missing_and_said)) return "";
+  return "clCreateSubBuffer does not work, so buffers have no guard zones, and a stray write may go "
+         "unnoticed";
+}
+
 bool GuardedBuffer::suits(const Device& device, cl_mem_flags flags, std::size_t bytes, const void* host) {
-  // Oclgrind checks every access itself, reads too, but only against the outer buffer. Its `--log` keeps
-  // those reports from us.
-  if (device.platform_name == "Oclgrind" && std::getenv("OCLGRIND_LOG") == nullptr) return false;
+  // A driver that checks every access itself, reads too, would do so only against the outer buffer.
+  if (profile_of(device.platform_name).reports_accesses()) return false;
+  if (sub_buffers != SubBuffers::work) return false;
   const bool copies = (flags & CL_MEM_COPY_HOST_PTR) != 0;
   return (flags & CL_MEM_USE_HOST_PTR) == 0 && copies == (host != nullptr) && bytes > 0 &&
          bytes <= device.max_allocation - 2 * guard_size(device);
@@ -44,11 +63,19 @@ GuardedBuffer::GuardedBuffer(const Context& context, cl_mem_flags flags, std::si
   constexpr cl_mem_flags inherited = CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
   outer_ = context.create_buffer((flags & inherited) | CL_MEM_COPY_HOST_PTR, whole.size(), whole.data());
   const cl_buffer_region region{guard_bytes_, bytes};
-  inner_.reset(CRULLER_CL_CREATE(clCreateSubBuffer, outer_.get(), flags & ~inherited,
-                                 CL_BUFFER_CREATE_TYPE_REGION, &region));
+  try {
+    inner_.reset(CRULLER_CL_CREATE(clCreateSubBuffer, outer_.get(), flags & ~inherited,
+                                   CL_BUFFER_CREATE_TYPE_REGION, &region));
+  } catch (const ClError&) {
+    if (has_sub_buffers(context)) throw;
+    sub_buffers = SubBuffers::missing;
+    outer_.reset();
+    inner_ = context.create_buffer(flags | CL_MEM_COPY_HOST_PTR, bytes, &whole[guard_bytes_]);
+  }
 }
 
 std::optional<GuardDamage> GuardedBuffer::damage(const Context& context) const {
+  if (!outer_) return std::nullopt;
   const std::vector<unsigned char> expected = guard_pattern(guard_bytes_, seed_);
   std::vector<unsigned char> got(expected.size());
   context.read(outer_.get(), 0, guard_bytes_, got.data());

@@ -29,6 +29,9 @@ class GuardedBuffer {
   /// Whether a buffer can have guards: the device must own its memory and have room for them.
   static bool suits(const Device& device, cl_mem_flags flags, std::size_t bytes, const void* host);
 
+  /// Says once that this driver has turned out to have no sub-buffers; otherwise empty.
+  static std::string take_notice();
+
   /// Takes the arguments of `clCreateBuffer`. Without `host` the buffer is filled with poison.
   GuardedBuffer(const Context& context, cl_mem_flags flags, std::size_t bytes, const void* host,
                 std::uint64_t seed);

@@ -1,5 +1,6 @@
 #include "platform/system.hpp"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
@@ -22,10 +23,15 @@ std::size_t peak_memory() {
   return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
 }
 
+std::FILE* console() {
+  static std::FILE* const own = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
+  return own != nullptr ? own : stdout;
+}
+
 std::optional<std::size_t> terminal_columns() {
-  if (isatty(STDOUT_FILENO) == 0) return std::nullopt;
+  if (isatty(fileno(console())) == 0) return std::nullopt;
   winsize size{};
-  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+  return ioctl(fileno(console()), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 }  // namespace cruller

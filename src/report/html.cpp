@@ -1,5 +1,7 @@
 #include "report/html.hpp"
 
+#include <algorithm>
+
 #include "base/markup.hpp"
 #include "base/text.hpp"
 #include "model/failure_groups.hpp"
@@ -45,6 +47,17 @@ std::string page_row(const Run& run, const Result& result) {
   return row + ']';
 }
 
+std::string page_facts(const Run& run) {
+  std::vector<std::string> facts{run.device.version, format("seed {}", run.seed),
+                                 describe_duration(run.seconds),
+                                 run.baseline.empty() ? "no baseline" : "baseline " + run.baseline};
+  if (!run.selection.empty()) facts.push_back("selection " + join(run.selection, " "));
+  if (!run.settings.empty()) facts.push_back(join(run.settings, " "));
+  if (const auto held = std::ranges::count(run.results, true, &Result::held_back); held > 0)
+    facts.push_back(format("{} held back", count_of(static_cast<std::size_t>(held), "known hang")));
+  return join(facts, ", ");
+}
+
 std::string page_warnings(const Run& run) {
   std::vector<std::string> warnings;
   for (const Problem& problem : problems_of(run)) warnings.push_back(problem.message);
@@ -61,8 +74,7 @@ std::string html_report(const Run& run) {
   std::string rows;
   for (const Result& result : run.results) rows += (rows.empty() ? "" : ",\n") + page_row(run, result);
   const std::string device = html_text(describe_device(run.device));
-  const std::string facts = html_text(format("{}, seed {}, {} {}", run.device.version, run.seed,
-                                             describe_duration(run.seconds), join(run.settings, " ")));
+  const std::string facts = html_text(page_facts(run));
   const char* verdict = describe_verdict(run);
   const std::string warnings = page_warnings(run);
   return format(page_layout, verdict, device, page_style, facts, warnings, rows, page_script);

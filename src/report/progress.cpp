@@ -13,15 +13,28 @@ namespace {
 
 /// In a log, a run that has been silent this long says how far it is.
 constexpr double seconds_between_signs_of_life = 10;
+constexpr std::size_t lines_on_a_screen = 40;
 
 }  // namespace
 
 Progress::Progress(std::span<const Case> to_run, bool each_case)
-    : each_case_(each_case), total_(to_run.size()), total_cost_(cost_of(to_run)) {
-  for (const Case& each : to_run) ++families_[key_of(each.name)].size;
+    : total_(to_run.size()), total_cost_(cost_of(to_run)) {
+  for (const LineFor line_for : {LineFor::each_case, LineFor::family, LineFor::group}) {
+    line_for_ = line_for;
+    lines_.clear();
+    const auto fits = [&] {
+      return each_case || line_for == LineFor::group || lines_.size() <= lines_on_a_screen;
+    };
+    for (auto each = to_run.begin(); each != to_run.end() && fits(); ++each)
+      ++lines_[key_of(each->name)].size;
+    if (fits()) break;
+  }
 }
 
-std::string Progress::key_of(const std::string& name) const { return each_case_ ? name : family_of(name); }
+std::string Progress::key_of(const std::string& name) const {
+  if (line_for_ == LineFor::each_case) return name;
+  return line_for_ == LineFor::family ? family_of(name) : std::string(group_of(name));
+}
 
 void Progress::working_on(std::size_t slot, std::span<const Case> cases) {
   slots_.erase(slot);
@@ -34,17 +47,17 @@ void Progress::advanced(std::size_t slot, double fraction) {
 
 void Progress::finished(const Case& each, const Result& result, bool first) {
   if (!first) {
-    print(result_line(result));
+    if (line_for_ != LineFor::group) print(result_line(result));
     return;
   }
   ++done_;
   done_cost_ += each.cost;
   if (fails_run(result)) ++failed_;
   const std::string key = key_of(each.name);
-  Family& family = families_[key];
-  family.results.push_back(&result);
-  if (family.results.size() != family.size) return;
-  print(family_line(key, family.results));
+  Line& line = lines_[key];
+  line.results.push_back(&result);
+  if (line.results.size() != line.size) return;
+  print(family_line(key, line.results));
   since_line_ = {};
 }
 

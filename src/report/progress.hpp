@@ -11,10 +11,11 @@
 
 namespace cruller {
 
-/// The console while a run goes on: a line for each finished pair or built-in, and how far the run is.
+/// The console while a run goes on: how far it is, and a line for each finished case. Where those would not
+/// fit on a screen, a line stands for a built-in, or else for a whole group.
 class Progress {
  public:
-  /// With `each_case`, every overload gets a line.
+  /// With `each_case`, every case gets a line however many there are.
   Progress(std::span<const Case> to_run, bool each_case);
 
   void working_on(std::size_t slot, std::span<const Case> cases);
@@ -25,7 +26,8 @@ class Progress {
   void tick();
 
  private:
-  struct Family {
+  enum class LineFor { each_case, family, group };
+  struct Line {
     std::size_t size = 0;
     std::vector<const Result*> results;
   };
@@ -37,8 +39,8 @@ class Progress {
 
   std::string key_of(const std::string& name) const;
 
-  bool each_case_;
-  std::unordered_map<std::string, Family> families_;
+  LineFor line_for_ = LineFor::each_case;
+  std::unordered_map<std::string, Line> lines_;
   std::map<std::size_t, Work> slots_;
   std::size_t total_;
   std::size_t done_ = 0;

@@ -13,6 +13,7 @@ namespace cruller {
 namespace {
 
 constexpr std::size_t names_shown = 6;
+constexpr std::size_t message_lines_shown = 30;
 constexpr std::size_t output_lines_shown = 12;
 
 using Group = std::vector<const Result*>;
@@ -43,6 +44,19 @@ std::string indented(std::string_view text, std::size_t most_lines = std::string
   return block;
 }
 
+/// A long message, such as a build log, cut to its first line and its errors.
+std::string gist_of_message(const std::string& message) {
+  const std::vector<std::string_view> lines = lines_of(message);
+  if (lines.size() <= message_lines_shown) return indented(message);
+  std::string errors;
+  for (const std::string_view line : std::span(lines).subspan(1)) {
+    if (lowercase(line).contains("error")) errors += format("{}\n", line);
+  }
+  if (errors.empty()) return indented(message, message_lines_shown);
+  return indented(lines.front()) + indented(errors, output_lines_shown) +
+         format("    (the errors among {} lines; -v shows all)\n", lines.size());
+}
+
 std::string some_names(std::span<const Result* const> results) {
   std::vector<std::string> names;
   for (const Result* result : results.first(std::min(results.size(), names_shown)))
@@ -55,7 +69,7 @@ std::string failure_entry(const Run& run, std::span<const Result* const> results
   const Result& first = *results.front();
   std::string text = format("\n{} {}", label_of(first), painted(Colour::bold, printable(first.name)));
   if (results.size() > 1) text += format(", and {} more", results.size() - 1);
-  text += '\n' + indented(first.message);
+  text += '\n' + (verbose ? indented(first.message) : gist_of_message(first.message));
   if (first.cause) text += format("    cause: {}\n", first.cause->text());
   if (!first.unlisted.empty()) {
     text += format("    the baseline lists it, but not with: {}\n", printable(first.unlisted));

@@ -14,7 +14,7 @@ const char* describe_verdict(const Run& run);
 
 /// One line for one result.
 std::string result_line(const Result& result);
-/// One line for the overloads of a built-in.
+/// One line for the cases of a built-in or a group.
 std::string family_line(std::string_view family, std::span<const Result* const> results);
 
 /// The end of a run: each cause of failure once (with `verbose`, each case), how the run differs from its

@@ -12,8 +12,8 @@ namespace {
 constexpr std::string_view erase_line = "\r\x1b[K";
 
 void emit(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), console());
+  std::fflush(console());
 }
 
 std::string_view variable(const char* name) {

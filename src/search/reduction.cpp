@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "opencl/error.hpp"
 #include "supervisor/supervisor.hpp"
-#include "supervisor/worker_process.hpp"
+#include "supervisor/worker.hpp"
 
 namespace cruller::search {
 namespace {
@@ -214,7 +214,7 @@ Workers workers_for(const Settings& settings, const DeviceIdentity& device) {
   const auto start = [settings](double timeout) {
     Settings own = settings;
     own.timeout = timeout;
-    return std::make_unique<WorkerProcess>(std::move(own));
+    return start_worker(own);
   };
   return {start, settings.timeout, device.cpu};
 }

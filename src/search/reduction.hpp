@@ -46,6 +46,7 @@ class FailureCollector : public Observer {
   void working_on(std::size_t slot, std::span<const Case> cases) override { next_.working_on(slot, cases); }
   void advanced(std::size_t slot, double fraction) override { next_.advanced(slot, fraction); }
   void incident(Incident&& incident) override { next_.incident(std::move(incident)); }
+  bool wants_more() override { return next_.wants_more(); }
   void finished(Result&& result) override;
 
   /// Reduces the failures on parallel workers, and passes them on. The outcome does not depend on how many

@@ -34,6 +34,7 @@ class StoppingWorker : public Worker {
   StoppingWorker(std::unique_ptr<Worker> worker, Observer& observer)
       : worker_(std::move(worker)), observer_(observer) {}
 
+  DeviceIdentity device() override { return worker_->device(); }
   Attempt run(std::span<const Case> batch, Observer& observer, std::size_t slot) override {
     Attempt attempt = worker_->run(batch, observer, slot);
     if (!attempt.failure || attempt.failure->result.status != Status::timeout) return attempt;

@@ -60,7 +60,8 @@ std::optional<Result> failure_after_others(const Case& victim, RunRecord& record
   Batch group;
   for (const Case& each : record.cases()) {
     if (each.name == victim.name) break;
-    if (each.suite == victim.suite && record.result_of(each.name)->status == Status::pass)
+    const Result* result = record.result_of(each.name);
+    if (each.suite == victim.suite && result != nullptr && result->status == Status::pass)
       group.push_back(each);
   }
   if (group.empty()) return std::nullopt;
@@ -87,12 +88,31 @@ std::optional<Result> failure_after_others(const Case& victim, RunRecord& record
 
 }  // namespace
 
+void repeat_passes(RunRecord& record, const Settings& settings, std::uint64_t rounds) {
+  for (std::uint64_t round = 2; round <= rounds && record.wants_more(); ++round) {
+    Batch passed;
+    std::ranges::copy_if(record.cases(), std::back_inserter(passed), [&](const Case& each) {
+      return record.result_of(each.name)->status == Status::pass;
+    });
+    if (passed.empty()) return;
+    Rerun rerun = run_afresh(passed, settings);
+    for (Incident& incident : rerun.incidents) record.incident(std::move(incident));
+    for (Result& result : rerun.results) {
+      if (!is_failure(result.status)) continue;
+      result.flaky = true;
+      result.message += format("\nThat was in round {} of {}; it had passed until then.", round, rounds);
+      record.finished(std::move(result));
+    }
+  }
+}
+
 void find_flakes(RunRecord& record, const Settings& settings) {
   int searches = 0;
   for (int round = 1;; ++round) {
     Batch failed;
     std::ranges::copy_if(record.cases(), std::back_inserter(failed), [&](const Case& each) {
-      return reruns_for(*record.result_of(each.name), settings) >= round;
+      const Result* result = record.result_of(each.name);
+      return result != nullptr && reruns_for(*result, settings) >= round;
     });
     if (failed.empty()) return;
     for (const auto& [name, again] : run_again(failed, record, settings)) {

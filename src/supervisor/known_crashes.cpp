@@ -37,6 +37,17 @@ void hold_back_hangs(const Expectations& expectations, RunRecord& record, const 
   }
 }
 
+void skip_known_crashes(const Expectations& expectations, RunRecord& record, const CaseChoice& choice) {
+  for (const Case& each : record.cases()) {
+    if (expectations.lists(each.name, Status::crash) && record.result_of(each.name) == nullptr &&
+        !std::ranges::contains(choice.filters, each.name)) {
+      record.finished({.name = each.name,
+                       .status = Status::skip,
+                       .message = "its listed crash would end a run in one process"});
+    }
+  }
+}
+
 void confirm_known_crashes(const Expectations& expectations, RunRecord& record, const Settings& settings,
                            std::unique_ptr<Worker>& started) {
   Batch listed;

@@ -15,8 +15,8 @@
 namespace cruller::protocol {
 
 struct Request {
-  /// The index of the cases' suite. With none, the worker runs a trivial kernel to see that the device works.
-  std::optional<std::size_t> suite;
+  std::size_t suite = 0;  ///< Its index.
+  /// With no case, the worker runs a trivial kernel to see that the device works.
   std::vector<std::string> names;
   std::vector<std::uint64_t> keys;
 

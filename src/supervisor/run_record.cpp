@@ -9,8 +9,6 @@
 namespace cruller {
 namespace {
 
-/// Up to this many cases, each gets a line of its own.
-constexpr std::size_t few_cases = 40;
 constexpr std::chrono::milliseconds tick_period{100};
 
 }  // namespace
@@ -35,7 +33,7 @@ RunRecord::RunRecord(Run start, const UnderWay& under_way, std::vector<Case> cas
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     if (!results_[i]) to_run.push_back(cases_[i]);
   }
-  progress_.emplace(to_run, verbose || run_.benchmarks || to_run.size() <= few_cases);
+  progress_.emplace(to_run, verbose || run_.benchmarks);
   ticker_ = std::jthread([this](const std::stop_token& stop) { tick_until(stop); });
 }
 
@@ -86,6 +84,8 @@ void RunRecord::advanced(std::size_t slot, double fraction) {
 
 void RunRecord::finished(Result&& result) {
   expectations_.judge(result);
+  // A case that is listed as flaky may yet pass its rerun.
+  if (fails_run(result) && !result.listed_as.contains("flaky")) has_failed_ = true;
   const std::scoped_lock lock(mutex_);
   const std::size_t position = positions_.at(result.name);
   const bool first = !results_[position];
@@ -96,6 +96,7 @@ void RunRecord::finished(Result&& result) {
 
 void RunRecord::incident(Incident&& incident) {
   expectations_.judge(incident);
+  if (!incident.known) has_failed_ = true;
   const std::scoped_lock lock(mutex_);
   if (journal_) journal_->add(incident);
   run_.incidents.push_back(std::move(incident));
@@ -123,6 +124,7 @@ Run RunRecord::take() {
     }
   }
   run_.cut_short = !run_.not_run.empty();
+  if (run_.cut_short && !wants_more()) run_.stopped_because = "--fail-fast";
   return std::move(run_);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <map>
 #include <mutex>
@@ -26,7 +27,9 @@ class RunRecord : public Observer {
   void advanced(std::size_t slot, double fraction) override;
   void finished(Result&& result) override;
   void incident(Incident&& incident) override;
+  bool wants_more() override { return !(fail_fast_ && has_failed_); }
 
+  void stop_at_first_failure() { fail_fast_ = true; }
   /// Whether what runs from now on is suspected of having cut the run short before.
   void set_suspected(bool suspected);
 
@@ -52,6 +55,8 @@ class RunRecord : public Observer {
   std::optional<Journal> journal_;
   std::map<std::size_t, std::vector<std::string>> under_way_;
   bool suspected_ = false;
+  bool fail_fast_ = false;
+  std::atomic<bool> has_failed_ = false;
   std::exception_ptr write_error_;
   std::mutex mutex_;
   std::jthread ticker_;

@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "platform/interrupt.hpp"
-#include "supervisor/worker_process.hpp"
 #include "supervisor/worker_slot.hpp"
 
 namespace cruller {
@@ -57,7 +56,7 @@ void in_parallel(std::size_t slots, const std::function<void(std::size_t)>& work
 }
 
 Supervision supervision_for(const Settings& settings, Observer& observer) {
-  return {settings, observer, [&settings] { return std::make_unique<WorkerProcess>(settings); }};
+  return {settings, observer, [&settings] { return start_worker(settings); }};
 }
 
 void supervise(std::vector<Batch> batches, const Settings& settings, Observer& observer,
@@ -66,7 +65,8 @@ void supervise(std::vector<Batch> batches, const Settings& settings, Observer& o
   std::atomic<std::size_t> next = 0;
   in_parallel(std::min(settings.workers, batches.size()), [&](std::size_t index) {
     WorkerSlot slot(supervision, index, index == 0 ? std::move(started) : nullptr);
-    for (std::size_t taken = 0; (taken = next++) < batches.size();) slot.run(std::move(batches[taken]));
+    for (std::size_t taken = 0; observer.wants_more() && (taken = next++) < batches.size();)
+      slot.run(std::move(batches[taken]));
     slot.close();
   });
 }

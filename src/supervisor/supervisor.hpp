@@ -16,11 +16,11 @@ namespace cruller {
 /// Calls `work` for each slot, the first on this thread. An error stops the others, and is thrown again.
 void in_parallel(std::size_t slots, const std::function<void(std::size_t slot)>& work);
 
-/// With workers that are processes.
+/// With the workers of `start_worker`.
 Supervision supervision_for(const Settings& settings, Observer& observer);
 
-/// Returns when every case has a result and every worker is gone. Throws Interrupted, DeviceWedged, or the
-/// first error of any slot. `started` is a worker that is there already.
+/// Returns when every case has a result, or the observer wants no more, and every worker is gone. Throws
+/// Interrupted, DeviceWedged, or the first error of any slot. `started` is a worker that is there already.
 void supervise(std::vector<Batch> batches, const Settings& settings, Observer& observer,
                std::unique_ptr<Worker> started = nullptr);
 

@@ -19,6 +19,8 @@ class Observer {
   virtual void handing_out(std::size_t slot, std::span<const Case> cases) { working_on(slot, cases); }
   virtual void working_on(std::size_t /*slot*/, std::span<const Case> /*cases*/) {}
   virtual void advanced(std::size_t /*slot*/, double /*fraction*/) {}
+  /// Asked before each new batch.
+  virtual bool wants_more() { return true; }
   /// A second result for a case replaces the first.
   virtual void finished(Result&& /*result*/) {}
   virtual void incident(Incident&& /*incident*/) {}
@@ -35,6 +37,9 @@ class Worker {
  public:
   virtual ~Worker() = default;
 
+  /// Waits until it has a device. Throws a SetupError if it gets none.
+  virtual DeviceIdentity device() = 0;
+
   struct Attempt {
     std::optional<WorkerFailure> failure;
     Batch finished;
@@ -50,5 +55,8 @@ class Worker {
   /// Whether it has grown so large that a fresh one should take over.
   virtual bool is_bloated() const = 0;
 };
+
+/// A new process, unless `work_in_this_process` has been called.
+std::unique_ptr<Worker> start_worker(const Settings& settings);
 
 }  // namespace cruller

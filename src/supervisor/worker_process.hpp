@@ -15,6 +15,7 @@ class WorkerProcess : public Worker {
   /// Waits until it has a device, and gives its `ready`. Throws a SetupError if it gets none.
   const protocol::Reply& greeting();
 
+  DeviceIdentity device() override { return greeting().device.value(); }
   Attempt run(std::span<const Case> batch, Observer& observer, std::size_t slot) override;
   std::optional<WorkerFailure> check_device() override;
   std::optional<WorkerFailure> stop() override;

@@ -199,6 +199,7 @@ void install_hooks() {
   HOOK(clReleaseContext);
   HOOK(clCreateCommandQueue);
   HOOK(clCreateBuffer);
+  HOOK(clCreateSubBuffer);
   HOOK(clCreateImage);
   HOOK(clReleaseMemObject);
   HOOK(clCreateProgramWithIL);

@@ -71,6 +71,7 @@ class FakeWorker : public Worker {
  public:
   explicit FakeWorker(FakeDriver driver) : driver_(std::move(driver)) {}
 
+  DeviceIdentity device() override { return {}; }
   Attempt run(std::span<const Case> batch, Observer& observer, std::size_t /*slot*/) override {
     Result result = fake_result(driver_(generator_of(batch[0])->sample_of(batch[0])->text()));
     if (result.status > Status::fail) return {WorkerFailure{result}};

@@ -208,7 +208,7 @@ TEST(Reports, ThePageDrawsItsGridAndSearchesInABrowser) {
     const std::string page = run_command(command).out;
     return page.substr(0, page.find("</main>"));
   };
-  EXPECT_THAT(drawn(""), AllOf(HasSubstr("<i class=\"failed\" title=\"packed/third int4: 1 case\">"),
+  EXPECT_THAT(drawn(""), AllOf(HasSubstr("title=\"packed/third int4: 1 case, failed\""),
                                HasSubstr("&lt;b id=injected&gt;")));
   EXPECT_THAT(drawn("*/second/*"), AllOf(HasSubstr("packed/second/int7"), Not(HasSubstr("third"))));
 }

@@ -27,6 +27,7 @@ struct FakeRun : Observer {
   struct FakeWorker : Worker {
     explicit FakeWorker(FakeRun& run) : run_(run) {}
 
+    DeviceIdentity device() override { return {}; }
     Attempt run(std::span<const Case> batch, Observer& observer, std::size_t /*slot*/) override {
       if (!run_.damage_lasts) history_.clear();
       history_.append_range(names_of(batch));

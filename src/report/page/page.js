@@ -15,11 +15,20 @@ function toCase([name, family, verdict, status, message, note, accuracy, output,
   const digits = typed && name.slice(slash).match(/(?<=char|short|int|long|half|float|double|vload|vstore)\d+/);
   const column = typed ? TYPES.indexOf(typed[1]) * WIDTHS.length + Math.max(0, WIDTHS.indexOf(Number(digits?.[0]))) : -1;
   const group = slash < 0 ? 'pairs' : name.slice(0, slash);
-  return {name, family, group, column, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, unlisted, lower: name.toLowerCase()};
+  // A passing case's message is a remark on its accuracy, which would only get in the way of a search.
+  const words = [status, VERDICTS[verdict], status === 'pass' ? '' : message, note && `note ${note}`, bug].join('\n').toLowerCase();
+  return {name, family, group, column, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, unlisted, words, lower: name.toLowerCase()};
 }
 
 const cases = JSON.parse(document.getElementById('results').textContent).map(toCase);
-const hidden = new Set();
+
+// The address holds all that is chosen, so that a link, a reload and the Back button show the same.
+const chosen = key => new URLSearchParams(location.hash.slice(1)).get(key) ?? '';
+
+function addressWith(changes) {
+  const choices = Object.entries({search: chosen('search'), hide: chosen('hide'), ...changes}).filter(([, value]) => value);
+  return `#${new URLSearchParams(choices)}`.replaceAll('%2F', '/');
+}
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -28,32 +37,48 @@ function element(tag, className, ...children) {
   return node;
 }
 
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.has(key) ? groups.get(key).push(item) : groups.set(key, [item]);
-  }
-  return groups;
-}
-
 const badness = each => (VERDICTS[each.verdict] === 'skip' ? -1 : each.verdict);
 const worstOf = list => list.reduce((worst, each) => (badness(each) > badness(worst) ? each : worst));
 const mark = each => element('i', `mark ${VERDICTS[each.verdict]}`);
 const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
+const link = (changes, ...children) => Object.assign(element('a', '', ...children), {href: addressWith(changes)});
+
+// Where the keyboard was before it went to the details.
+let lastSelected = null;
+
 function selects(node, title, list) {
-  node.title = `${title}: ${counted(list.length, 'case')}`;
-  node.onclick = () => showDetails(title, list);
+  node.title = node.ariaLabel = `${title}: ${counted(list.length, 'case')}, ${VERDICTS[worstOf(list).verdict]}`;
+  node.onclick = () => {
+    history.pushState(null, '', addressWith(list.length === 1 ? {case: list[0].name} : {}));
+    showDetails(title, list);
+    lastSelected = node;
+    document.getElementById('details').focus();
+  };
   return node;
 }
 
-function describeAccuracy([error, bound, unit, input]) {
+// Tab goes from row to row, and the arrow keys along a row.
+function cell(verdict, title, list) {
+  return selects(Object.assign(element('button', VERDICTS[verdict]), {tabIndex: -1}), title, list);
+}
+
+document.onkeydown = event => {
+  if (event.key === 'Escape') lastSelected?.focus();
+  const buttons = [...event.target.closest('.row')?.querySelectorAll('button') ?? []];
+  const step = {ArrowLeft: -1, ArrowRight: 1}[event.key];
+  if (!step || buttons.length === 0) return;
+  event.preventDefault();
+  buttons[buttons.indexOf(event.target) + step]?.focus();
+};
+
+const shareOfBound = each => (each.status === 'pass' && Number(each.accuracy[1]) > 0 ? each.accuracy[0] / each.accuracy[1] : NaN);
+
+function describeAccuracy(each) {
+  const [error, bound, unit, input] = each.accuracy;
   const line = element('div', 'faint', `largest error ${error} ${unit}, ${bound === null ? 'no bound' : `bound ${bound}`}`);
-  if (Number(bound) > 0) {
-    const share = Math.min(Number(error) / Number(bound), 1);
-    line.prepend(Object.assign(element('meter'), {value: Number.isNaN(share) ? 1 : share, low: 0.8, high: 0.9999, optimum: 0}));
-  }
+  const share = shareOfBound(each);
+  if (share >= 0) line.prepend(Object.assign(element('meter'), {value: Math.min(share, 1), low: 0.8, high: 1, optimum: 0}));
   if (input) line.append(element('pre', '', `at ${input}`));
   return line;
 }
@@ -61,21 +86,26 @@ function describeAccuracy([error, bound, unit, input]) {
 function describeCase(each) {
   const verdict = VERDICTS[each.verdict];
   const word = verdict === each.status || verdict === 'failed' ? each.status : `${each.status}, ${verdict}`;
-  const article = element('article', '', mark(each), element('span', 'name', each.name), ' ', element('span', 'faint', word));
+  const article = element('article', '', mark(each), link({case: each.name}, element('span', 'name', each.name)), ' ', element('span', 'faint', word));
   if (each.message) article.append(element('pre', '', each.message));
   if (each.note) article.append(element('pre', '', `note: ${each.note}`));
   if (each.bug) article.append(element('pre', '', `cause: ${each.bug}`));
   if (each.unlisted) article.append(element('pre', '', `the baseline lists it, but not with: ${each.unlisted}`));
-  if (each.alike?.length > 1) article.append(selects(element('button', 'chip', `${counted(each.alike.length, 'case')} with this cause`), each.bug, each.alike));
-  if (each.accuracy) article.append(describeAccuracy(each.accuracy));
+  if (each.alike?.length > 1) article.append(selects(element('button', 'chip', `${counted(each.alike.length, 'case')} like this`), each.bug ?? each.name, each.alike));
+  // A failing case may be well within its bound on most inputs, which must not look like health.
+  if (each.accuracy && each.status === 'pass') article.append(describeAccuracy(each));
   if (each.output) article.append(element('pre', 'faint', each.output));
   if (each.reproducer) article.append(element('pre', '', `reproducer: ${each.reproducer}`));
-  if (each.rerun) article.append(element('pre', 'rerun faint', each.rerun));
+  if (each.rerun) {
+    const command = Object.assign(element('pre', 'rerun faint', each.rerun), {tabIndex: 0});
+    command.onfocus = () => getSelection().selectAllChildren(command);
+    article.append(command);
+  }
   return article;
 }
 
 function showDetails(title, list) {
-  const shown = [...list].sort((a, b) => badness(b) - badness(a)).slice(0, MOST_DETAILS);
+  const shown = list.toSorted((a, b) => badness(b) - badness(a)).slice(0, MOST_DETAILS);
   const panel = document.getElementById('details');
   panel.replaceChildren(element('h2', '', title), ...shown.map(describeCase));
   if (list.length > shown.length) panel.append(element('p', 'faint', `${list.length - shown.length} more; search to narrow them down.`));
@@ -86,14 +116,14 @@ function typeCells(family, byColumn, type) {
   return element('span', 'cells', ...WIDTHS.map((width, index) => {
     const list = byColumn.get(type * WIDTHS.length + index);
     if (!list) return element('i');
-    return selects(element('i', VERDICTS[worstOf(list).verdict]), `${family} ${TYPES[type]}${width > 1 ? width : ''}`, list);
+    return cell(worstOf(list).verdict, `${family} ${TYPES[type]}${width > 1 ? width : ''}`, list);
   }));
 }
 
 // For the cases that have no type and width, such as those of images.
 function verdictBar(family, list) {
-  const parts = [...groupBy(list, each => each.verdict)].sort(([a], [b]) => b - a).map(([verdict, part]) => {
-    const node = selects(element('i', VERDICTS[verdict]), `${family} ${VERDICTS[verdict]}`, part);
+  const parts = [...Map.groupBy(list, each => each.verdict)].sort(([a], [b]) => b - a).map(([verdict, part]) => {
+    const node = cell(verdict, `${family} ${VERDICTS[verdict]}`, part);
     node.style.flex = part.length;
     return node;
   });
@@ -103,7 +133,7 @@ function verdictBar(family, list) {
 function gridRows(group, families, list) {
   const types = [...new Set(list.filter(each => each.column >= 0).map(each => Math.floor(each.column / WIDTHS.length)))].sort((a, b) => a - b);
   const rows = families.map(([family, members]) => {
-    const byColumn = groupBy(members, each => each.column);
+    const byColumn = Map.groupBy(members, each => each.column);
     const label = selects(element('button', '', family.slice(group.length + 1) || family), family, members);
     const row = element('div', 'row', label, ...types.map(type => typeCells(family, byColumn, type)));
     if (byColumn.has(-1)) row.append(verdictBar(family, byColumn.get(-1)), element('span', 'faint', counted(byColumn.get(-1).length, 'case')));
@@ -114,7 +144,7 @@ function gridRows(group, families, list) {
 }
 
 function groupSection(group, list) {
-  const all = [...groupBy(list, each => each.family)];
+  const all = [...Map.groupBy(list, each => each.family)];
   // A cut must not hide a failure, so with too many the worst come first.
   if (all.length > MOST_ROWS) all.sort(([, a], [, b]) => badness(worstOf(b)) - badness(worstOf(a)));
   const families = all.slice(0, MOST_ROWS);
@@ -127,35 +157,62 @@ function groupSection(group, list) {
 }
 
 function matcherFor(query) {
-  if (!/[*?]/.test(query)) return name => name.includes(query);
+  if (!/[*?]/.test(query)) return each => each.lower.includes(query) || each.words.includes(query);
   const glob = new RegExp(`^${query.replace(/[.+^${}()|[\]\\]/g, '\\$&').replace(/\*+/g, '.*').replaceAll('?', '.')}$`);
-  return name => glob.test(name);
+  return each => glob.test(each.lower);
 }
 
+const oneOfEach = (list, keyOf) => [...Map.groupBy(list, keyOf).values()].map(alike => ({...worstOf(alike), alike}));
+
+// What the details show while no cell is chosen.
+const VIEWS = {
+  failures: ['One failure of each cause', list => oneOfEach(list.filter(each => each.bug), each => each.bug)],
+  bound: ['Passes nearest their bound', list => {
+    const ranked = list.filter(each => shareOfBound(each) > 0).sort((a, b) => shareOfBound(b) - shareOfBound(a));
+    return [...Map.groupBy(ranked, each => each.family).values()].map(([nearest]) => nearest);
+  }],
+  notes: ['Notes', list => oneOfEach(list.filter(each => each.note), each => each.family)],
+  skips: ['Reasons for skips', list => oneOfEach(list.filter(each => each.status === 'skip'), each => each.message)
+      .sort((a, b) => b.alike.length - a.alike.length)],
+};
+
 function draw() {
-  const query = document.getElementById('search').value.trim().toLowerCase();
+  const query = chosen('search').trim().toLowerCase();
+  const hidden = chosen('hide').split(',');
+  if (search.value !== chosen('search')) search.value = chosen('search');
+  for (const box of boxes) box.checked = !hidden.includes(box.name);
+  document.getElementById('views').replaceChildren(...Object.entries(VIEWS).map(([view, [title]]) => link({view}, title)));
+
   const matches = matcherFor(query);
-  const list = cases.filter(each => !hidden.has(each.verdict) && matches(each.lower));
-  const groups = [...groupBy(list, each => each.group)].sort(([, a], [, b]) => badness(worstOf(b)) - badness(worstOf(a)));
+  const list = cases.filter(each => !hidden.includes(VERDICTS[each.verdict]) && matches(each));
+  const groups = [...Map.groupBy(list, each => each.group)].sort(([, a], [, b]) => badness(worstOf(b)) - badness(worstOf(a)));
   document.getElementById('grids').replaceChildren(...groups.map(([group, members]) => groupSection(group, members)));
 
-  const failing = [...groupBy(list.filter(each => each.rerun), each => each.bug).values()].map(alike => ({...worstOf(alike), alike}));
-  if (query || failing.length === 0) {
-    showDetails(list.length > 0 ? counted(list.length, 'case') : 'Nothing matches', list);
+  const named = cases.filter(each => each.name === chosen('case') || each.lower === query);
+  const view = Object.hasOwn(VIEWS, chosen('view')) ? chosen('view') : !query && list.some(each => each.bug) && 'failures';
+  if (named.length > 0) {
+    showDetails(counted(named.length, 'case'), named);
+  } else if (view) {
+    showDetails(VIEWS[view][0], VIEWS[view][1](list));
   } else {
-    showDetails('One failure of each cause', failing);
+    showDetails(list.length > 0 ? counted(list.length, 'case') : 'Nothing matches', list);
   }
 }
 
-for (const [verdict, list] of [...groupBy(cases, each => each.verdict)].sort(([a], [b]) => b - a)) {
-  const box = Object.assign(element('input'), {type: 'checkbox', checked: true});
-  box.onchange = () => {
-    box.checked ? hidden.delete(verdict) : hidden.add(verdict);
-    draw();
-  };
-  document.getElementById('verdicts').append(element('label', '', box, ' ', mark(list[0]), `${list.length.toLocaleString('en')} ${VERDICTS[verdict]}`));
+function choose(changes) {
+  history.replaceState(null, '', addressWith({view: chosen('view'), ...changes}));
+  draw();
 }
+
 const search = document.getElementById('search');
-search.value = new URLSearchParams(location.hash.slice(1)).get('search') ?? '';
-search.oninput = draw;
+search.oninput = () => choose({search: search.value});
+const byVerdict = Map.groupBy(cases, each => each.verdict);
+const boxes = [...VERDICTS.entries()].reverse().filter(([verdict, name]) => byVerdict.has(verdict) || name === 'failed').map(([verdict, name]) => {
+  const box = Object.assign(element('input'), {type: 'checkbox', name, autocomplete: 'off'});
+  box.onchange = () => choose({hide: boxes.filter(each => !each.checked).map(each => each.name).join()});
+  const count = byVerdict.get(verdict)?.length ?? 0;
+  document.getElementById('verdicts').append(element('label', '', box, ' ', mark({verdict}), `${count.toLocaleString('en')} ${name}`));
+  return box;
+});
+window.onpopstate = draw;
 draw();
