@@ -12,8 +12,8 @@
 namespace cruller::search {
 namespace {
 
-/// Most reductions end after a fifth of these.
-constexpr int most_trials = 500;
+/// Each is a build. Most reductions end after a third of these.
+constexpr int most_trials = 250;
 /// A sample builds and runs in well under a second, also on a busy machine.
 constexpr double seconds_for_a_trial = 10;
 /// Where the hang is the very failure, each good edit costs a timeout. That is kept short, and counts for

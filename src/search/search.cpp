@@ -176,36 +176,35 @@ class Search : public Observer {
   }
 
   Batch next_batch(ThemeState& state) {
-    std::vector<Finding> repeated;
+    std::vector<Finding> found;
     const auto take_number = [&] {
       const std::scoped_lock lock(mutex_);
       return std::exchange(state.next_number, state.next_number + run_.shard.count);
     };
     {
       const std::scoped_lock lock(mutex_);
-      std::ranges::copy_if(findings_, std::back_inserter(repeated),
-                           [](auto& each) { return each.count > 1; });
+      std::ranges::copy_if(findings_, std::back_inserter(found), [](auto& each) { return each.count > 0; });
     }
     Batch batch;
     while (batch.empty() || cost_of(batch) < state.suite->batch_cost(settings_)) {
       throw_if_interrupted();
       const std::uint64_t number = take_number();
       Case each = state.suite->find(state.theme->prefix + std::to_string(number)).value();
-      if (repeated.empty() || Random(number).below(rarity_of(each, repeated)) == 0)
+      if (found.empty() || Random(number).below(rarity_of(each, found)) == 0)
         batch.push_back(std::move(each));
     }
     return batch;
   }
 
   /// One in how many of such samples is run.
-  static std::uint64_t rarity_of(const Case& each, std::span<const Finding> repeated) {
+  static std::uint64_t rarity_of(const Case& each, std::span<const Finding> found) {
     const std::vector<std::string> features = generator_of(each)->sample_of(each)->features();
     const auto is_used = [&](const std::string& feature) { return std::ranges::contains(features, feature); };
-    std::uint64_t count = 1;
-    for (const Finding& finding : repeated) {
+    std::uint64_t count = 0;
+    for (const Finding& finding : found) {
       if (std::ranges::all_of(finding.features, is_used)) count = std::max(count, finding.count);
     }
-    return std::min(count * count, rarest_admission);
+    return std::min((count + 1) * (count + 1), rarest_admission);
   }
 
   void reduce_waiting() {

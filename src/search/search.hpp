@@ -1,5 +1,5 @@
 // `--search`: each slot runs batches of new numbers, from the theme that has had the least time, and reduces
-// its failures at once. Numbers whose samples hold all the features of a cause that has come again are mostly
+// its failures at once. Numbers whose samples hold all the features of a cause that has come up are mostly
 // passed over, so that no bug floods the search.
 #pragma once
 

@@ -111,7 +111,7 @@ Node Generator::composed(const Type& type, std::size_t depth, Spread spread) {
 
 Node Generator::number(const Type& type, std::size_t depth, Spread spread) {
   if (depth-- == 0) return leaf(type, 0, spread);
-  switch (const Choice choice = pick(Choice::arithmetic, Choice::misalignment)) {
+  switch (const Choice choice = pick(Choice::arithmetic, Choice::pure_call)) {
     case Choice::leaf: break;
     case Choice::conditional: {
       Node test = type.lanes > 1 && one_in(2) ? operation(Operation::Group::comparison, type, 0, spread)
@@ -138,15 +138,6 @@ Node Generator::number(const Type& type, std::size_t depth, Spread spread) {
     case Choice::pure_call:
       if (spread == Spread::any && may_call()) return call(type, std::nullopt);
       break;
-    case Choice::misalignment: {
-      const auto place = find_place([](const Place& each) {
-        return each.node.op == Op::variable && each.addressable && each.space == Space::private_memory &&
-               each.node.type.points_to == Space::none;
-      });
-      if (place && place->node.type.record >= 0 && !holds_pointer(place->node.type))
-        return cast(make(Op::misalignment, {}, 0, {place->node}), type);
-      break;
-    }
     default: {
       const auto group =
           static_cast<Operation::Group>(std::to_underlying(choice) - std::to_underlying(Choice::arithmetic));

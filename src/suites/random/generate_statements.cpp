@@ -63,6 +63,11 @@ Node Generator::function_body(const Position& position, std::size_t statements) 
     for (const std::vector<Place>& places : {frame_.scope, frame_.lasting}) {
       for (const Place& place : places) {
         if (!place.read_only && place.space != Space::global) observe(body, place);
+        const bool states_alignment = place.node.op == Op::variable && place.node.type.is_record() &&
+                                      program_.record_of(place.node.type).alignment > 1;
+        if (states_alignment && !holds_pointer(place.node.type))
+          body.parts.push_back(
+              output(make(Op::misalignment, {}, 0, {place.node}), program_.output, next_word_++));
       }
     }
   }
@@ -111,11 +116,7 @@ void Generator::statement(Node& into, const Position& given) {
   statements_left_ -= statements_left_ > 0 ? 1 : 0;
   const auto add = [&](Node node) { into.parts.push_back(std::move(node)); };
   switch (const Choice choice = pick(Choice::declare, Choice::untaken)) {
-    case Choice::declare:
-      declare(into, position);
-      // Within a block, nothing else may come to use it.
-      if (position.depth > 0) break;
-      return;
+    case Choice::declare: declare(into, position); return use_newest(into, position);
     case Choice::output:
       if (!in_kernel()) break;
       add(output(number({number_type().scalar}, 2), program_.output, 0));
@@ -138,8 +139,7 @@ void Generator::statement(Node& into, const Position& given) {
       const Choice kind = pick(Choice::number, Choice::overlay);
       const Type result = kind >= Choice::structure ? record_type(kind, Pointers::excluded) : number_type();
       add(declared(call(result, position.converged), position));
-      if (position.depth > 0) break;
-      return;
+      return use_newest(into, position);
     }
     case Choice::barrier:
       if (position.converged) return add(barrier(1 + below(3)));
@@ -199,6 +199,14 @@ void Generator::declare(Node& into, const Position& position) {
              {make(Op::index, type.element(), 0, {array, literal({}, i++)}), std::move(element)}));
 }
 
+/// Only the variables of the kernel's outermost block are observed at its end. Any other might go unused.
+void Generator::use_newest(Node& into, const Position& position) {
+  if (in_kernel() && position.depth == 0) return;
+  Place newest = frame_.scope.back();
+  while (!newest.node.type.is_number()) descend(newest);
+  into.parts.push_back(assign(indexed(std::move(newest), 1)));
+}
+
 /// With an operand, it adds that to a number.
 Node Generator::assign(std::optional<Node> operand) {
   const std::optional<Place> found = find_place([&](const Place& place) {
@@ -220,9 +228,10 @@ Node Generator::assign(std::optional<Node> operand) {
   const Type type = place.type;
   // An update keeps what earlier statements did in sight.
   const bool updates = type.is_number() && (operand || !one_in(3));
-  Node value = operand                ? cast(*operand, type)
+  Node value = operand                ? adapted(*operand, type)
                : updates && one_in(6) ? literal(type, 1)
                                       : value_of(type, 1 + below(2));
+  if (type.is_number() && value == place) value = number(type, 2);
   if (updates) {
     const std::string_view name =
         is_float(type.scalar) ? "+" : one_of<std::string_view>({"+", "+", "-", "^"});
@@ -289,7 +298,15 @@ Node Generator::selection(Position position) {
 
 Node Generator::jump(Op kind) {
   if (kind != Op::leave || !frame_.result) return {kind};
-  return make(Op::leave, {}, 0, {value_of(*frame_.result, 2)});
+  Node result = value_of(*frame_.result, 1 + below(2));
+  // Otherwise most of what the function did would be lost.
+  const auto changed =
+      find_place([](const Place& place) { return !place.read_only && place.node.type.is_number(); });
+  if (changed && result.type.is_number()) {
+    Node part = adapted(indexed(*changed, 0), result.type);
+    result = operate("+", {std::move(result), std::move(part)});
+  }
+  return make(Op::leave, {}, 0, {std::move(result)});
 }
 
 Node Generator::conditional_jump(Position position, Op kind) {

@@ -120,6 +120,7 @@ class Generator {
   void statement(Node& into, const Position& position);
   Node declared(Node value, const Position& position);
   void declare(Node& into, const Position& position);
+  void use_newest(Node& into, const Position& position);
   Node assign(std::optional<Node> operand = std::nullopt);
   void observe(Node& into, const Place& place);
   Spread spread_at(Position& position);

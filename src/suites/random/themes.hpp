@@ -19,7 +19,7 @@ enum class Choice : std::uint8_t {
   input, private_memory, local_memory, global_memory, constant_memory, struct_argument,
   // An expression. The first nine are the groups of `Operation`, in their order.
   arithmetic, multiplication, division, bitwise, shift, comparison, logic, built_in, across_lanes,
-  leaf, conditional, conversion, swizzle, compose, idiom, pure_call, misalignment,
+  leaf, conditional, conversion, swizzle, compose, idiom, pure_call,
   // A statement.
   declare, assign, output, branch, loop, selection, jump, leave, call, barrier, exchange, atomic, sub_group,
   untaken,
