@@ -138,7 +138,11 @@ class FineEdits {
   }
 
   void add_for_statement(Node& node) {
-    if (node.op == Op::branch) replace(node, without_branch);
+    // A bug in the build needs no arm to be taken.
+    for (std::size_t i = 1; i < node.parts.size() && (node.op == Op::branch || node.op == Op::selection); ++i) {
+      if (node.parts[i].parts.empty()) continue;
+      replace(node, [i](Node old) { return std::move(old.op == Op::branch ? old.parts[i] : old.parts[i].parts[0]); });
+    }
     if (node.op == Op::loop) replace(node, without_loop);
     if (node.op == Op::selection) replace(node, without_switch);
     if (node.op == Op::evaluate) add([&node](Program& program) { inline_call(program, node.parts[0]); });
