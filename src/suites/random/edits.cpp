@@ -94,6 +94,7 @@ void drop_unnamed_members(Program& program, std::size_t record) {
       if (node.parts.empty()) node.parts.push_back(zero_of(program, members.front()));
     });
   }
+  if (members.size() == 1) program.records[record].is_union = false;
 }
 
 class FineEdits {
@@ -139,9 +140,12 @@ class FineEdits {
 
   void add_for_statement(Node& node) {
     // A bug in the build needs no arm to be taken.
-    for (std::size_t i = 1; i < node.parts.size() && (node.op == Op::branch || node.op == Op::selection); ++i) {
+    for (std::size_t i = 1; i < node.parts.size() && (node.op == Op::branch || node.op == Op::selection);
+         ++i) {
       if (node.parts[i].parts.empty()) continue;
-      replace(node, [i](Node old) { return std::move(old.op == Op::branch ? old.parts[i] : old.parts[i].parts[0]); });
+      replace(node, [i](Node old) {
+        return std::move(old.op == Op::branch ? old.parts[i] : old.parts[i].parts[0]);
+      });
     }
     if (node.op == Op::loop) replace(node, without_loop);
     if (node.op == Op::selection) replace(node, without_switch);

@@ -153,14 +153,23 @@ Node Generator::number(const Type& type, std::size_t depth, Spread spread) {
 
 Node Generator::condition(Spread spread) {
   const auto small = [&](std::size_t limit) { return literal({}, static_cast<std::int64_t>(below(limit))); };
-  switch (below(6)) {
+  switch (below(7)) {
+    case 6: {
+      // Compilers have special paths for work that the first work-item does alone.
+      if (spread == Spread::uniform) break;
+      Node item = id(one_of({Id::local_id, Id::local_id, Id::global_id}));
+      item.spelling = one_of<std::uint8_t>({0, 1, 1});
+      return operate(one_of<std::string_view>({"==", "!=", ">"}), {std::move(item), literal({}, 0)});
+    }
     case 0: return operate("&", {leaf({}, 0, spread), literal({}, 1 << below(3))});
     case 1:
     case 2: {
       if (spread == Spread::uniform && in_kernel()) return argument_with(below(2));
       Node item = work_item_value(spread);
-      if (one_in(4))
+      if (one_in(4)) {
         item = operate("%", {std::move(item), literal({}, static_cast<std::int64_t>(2 + below(5)))});
+        frame_.scope.push_back({.node = item, .read_only = true, .is_uniform = spread == Spread::uniform});
+      }
       const std::string_view relation = one_of<std::string_view>({"==", "!=", "<", ">", ">="});
       return operate(relation, {std::move(item), in_kernel() && one_in(3) ? argument_with(below(6))
                                                                           : small(one_in(2) ? 2 : 9)});

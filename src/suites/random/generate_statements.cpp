@@ -364,6 +364,21 @@ void Generator::enter_phase(Node& into, Phase phase) {
   into.parts.push_back(barrier(one_in(4) ? local_fence | global_fence : fence));
 }
 
+/// Writes the work-item's element of the exchanged array. Often only some do, as in a reduction.
+Node Generator::publish(Position position) {
+  Node write = make(Op::assign, {}, 0, {*exchanged_, number(exchanged_->type, 1)});
+  if (one_in(2)) return write;
+  position.converged = false;
+  ++position.depth;
+  Node body;
+  if (weights_[Choice::untaken] > 0) body.parts.push_back(untaken(position));
+  if (one_in(2))
+    write =
+        make(Op::branch, {}, 0, {condition(Spread::any), make(Op::block, {}, 0, {std::move(write)}), Node()});
+  body.parts.push_back(std::move(write));
+  return make(Op::branch, {}, 0, {condition(Spread::any), std::move(body), Node()});
+}
+
 /// Uses the exchanged array, in its next phase if a barrier may stand here.
 void Generator::exchange(Node& into, const Position& position) {
   if (!exchanged_) {
@@ -374,15 +389,17 @@ void Generator::exchange(Node& into, const Position& position) {
     if (exchanged_->parts[0].type.length == Type::all_items)
       exchanged_->parts[1] = operate("+", {id(Id::group_start), id(Id::flat_local)});
   }
-  const Type type = exchanged_->type;
   if (position.converged && (phase_ == Phase::atomic || !one_in(4))) {
-    const bool has_atomics = type == Type() && weights_[Choice::atomic] > 0;
+    const bool has_atomics = exchanged_->type == Type() && weights_[Choice::atomic] > 0;
     enter_phase(into, phase_ != Phase::read_any && (phase_ == Phase::atomic || !has_atomics) ? Phase::read_any
                       : phase_ == Phase::own_element ? Phase::atomic
                                                      : Phase::own_element);
   }
-  if (phase_ == Phase::own_element)
-    return into.parts.push_back(make(Op::assign, {}, 0, {*exchanged_, number(type, 1)}));
+  if (phase_ == Phase::own_element) {
+    into.parts.push_back(publish(position));
+    if (position.converged && one_in(2)) exchange(into, position);
+    return;
+  }
 
   Node other = *exchanged_;
   Node index = one_in(2) ? operate("+", {id(Id::flat_local), literal({}, 1)}) : leaf({}, 0, Spread::any);

@@ -132,6 +132,7 @@ class Generator {
   Node untaken(Position position);
   Node barrier(std::uint64_t fences);
   void enter_phase(Node& into, Phase phase);
+  Node publish(Position position);
   void exchange(Node& into, const Position& position);
   Node atomic_on(Node place, std::size_t operation);
   Node counter_update(Choice kind);
