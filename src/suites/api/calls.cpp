@@ -143,6 +143,7 @@ class EntryExpander {
         f.bound_waits();
       }
       const auto [status, has_object] = call_with(f, entry, changes);
+      if (has_failed_event) f.leave_objects();
       // A link that fails may leave a program, for its log.
       if (f.expect_status(status, std::span(codes.all).first(codes.count), detail) &&
           status != CL_LINK_PROGRAM_FAILURE)
@@ -157,6 +158,10 @@ class EntryExpander {
 };
 
 }  // namespace
+
+std::string refusal_name(std::string_view function, cl_int code, std::string_view detail) {
+  return format("{}/{}.{}", function, lowercase(constant_name(static_cast<cl_uint>(code)).substr(sizeof "CL")), detail);
+}
 
 void add_calls(Rules& rules, std::span<const CallEntry> entries, float cost) {
   for (const CallEntry& entry : entries) EntryExpander(rules, entry, cost).add_all();

@@ -100,6 +100,9 @@ struct CallEntry {
 /// object of another context, an image for a buffer and the reverse, and a failed event if it blocks.
 void add_calls(Rules& rules, std::span<const CallEntry> entries, float cost = 1);
 
+/// Such as "clFlush/invalid_command_queue.no_queue".
+std::string refusal_name(std::string_view function, cl_int code, std::string_view detail);
+
 constexpr Argument in_context{"context", context, CL_INVALID_CONTEXT};
 constexpr Argument on_device{"device", device, CL_INVALID_DEVICE};
 constexpr Argument in_queue{"queue", queue, CL_INVALID_COMMAND_QUEUE};

@@ -80,8 +80,6 @@ constexpr CallEntry context_entries[] = {
      {"properties", list<CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0>}}},
     {CL_INVALID_DEVICE_PARTITION_COUNT, "too_many_units",
      {{"properties", list<CL_DEVICE_PARTITION_BY_COUNTS, compute_units, 1, 0, 0>}}, partitions<CL_DEVICE_PARTITION_BY_COUNTS>}}},
-  {CRULLER_API(clRetainDevice), {}, {on_device}},
-  {CRULLER_API(clReleaseDevice), {}, {on_device}},
 
   {CRULLER_API(clCreateContext), {},
    {own_platform, required("count", 1), required("devices", list<device>), no_callback, no_user_data},

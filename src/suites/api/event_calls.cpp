@@ -12,7 +12,6 @@ Word marker_place(Fixture& f) {
 
 constexpr Argument of_event{"event", command_event, CL_INVALID_EVENT};
 constexpr Refusal event_list_refusals[] = {
-    {CL_INVALID_EVENT, "null_in_list", {{"count", 2}, {"events", list<command_event, 0>}}},
     {CL_INVALID_CONTEXT,
      "foreign_event",
      {{"count", 2}, {"events", list<command_event, &foreign<complete_event>>}}},
@@ -28,7 +27,8 @@ constexpr CallEntry event_entries[] = {
     {CL_INVALID_OPERATION, "already_complete", {{"event", complete_event}}},
     {CL_INVALID_OPERATION, "already_failed", {{"event", foreign<failed_event>}}}}},
   {CRULLER_API(clWaitForEvents), {}, {required("count", 1), required("events", list<command_event>)},
-   {{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "failed_event", {{"events", list<failed_event>}}},
+   {{CL_INVALID_EVENT, "null_in_list", {{"count", 2}, {"events", list<command_event, 0>}}},
+    {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "failed_event", {{"events", list<failed_event>}}},
     {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "failed_second_event",
      {{"count", 2}, {"events", list<complete_event, failed_event>}}}}, event_list_refusals},
   {CRULLER_API(clGetEventInfo), {}, {of_event, {"param_name", CL_EVENT_COMMAND_TYPE}}},

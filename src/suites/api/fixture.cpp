@@ -61,6 +61,12 @@ Fixture& Fixture::foreign() {
 
 void Fixture::bound_waits() { watchdog_.emplace(device, environment_.recorder, case_); }
 
+void Fixture::leave_objects() {
+  user_events_.clear();
+  queues_.clear();
+  last_actions_.clear();
+}
+
 void Fixture::at_end(std::function<void()> action) { last_actions_.push_back(std::move(action)); }
 
 void Fixture::finish_at_end(cl_command_queue queue) {

@@ -71,6 +71,9 @@ class Fixture {
   /// From here to the fixture's end, a call that stalls is a hang. Nothing may be compiled meanwhile.
   void bound_waits();
 
+  /// After a terminated command, any call on its context may do anything. So none is made at the end.
+  void leave_objects();
+
   /// Releases a handle at the end, if it is not null.
   template <class T>
   T own(T handle) {

@@ -142,12 +142,22 @@ cl_mem new_sub_buffer(Fixture& f, cl_mem parent, cl_mem_flags flags, cl_buffer_r
   return f.own(CRULLER_CL_CREATE(clCreateSubBuffer, parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region));
 }
 
+cl_uint first_word(Fixture& f, cl_mem memory, cl_command_queue commands) {
+  cl_uint* const word = f.memory(sizeof(cl_uint));
+  if (commands == nullptr) commands = f[queue];
+  CRULLER_CL(clEnqueueReadBuffer, commands, memory, CL_TRUE, 0, sizeof *word, word, 0, nullptr, nullptr);
+  return *word;
+}
+
+void* allocate_svm(cl_context owner, std::size_t bytes) {
+  if (void* const pointer = clSVMAlloc(owner, CL_MEM_READ_WRITE, bytes, 0)) return pointer;
+  throw Failure("clSVMAlloc gave no memory", Cause(FailureKind::api_error).add("call", "clSVMAlloc"));
+}
+
 Word svm(Fixture& f) {
   if (!has_svm(f)) return f.memory(buffer_size);
   cl_context owner = f[context];
-  void* const pointer = clSVMAlloc(owner, CL_MEM_READ_WRITE, buffer_size, 0);
-  if (pointer == nullptr)
-    throw Failure("clSVMAlloc gave no memory", Cause(FailureKind::api_error).add("call", "clSVMAlloc"));
+  void* const pointer = allocate_svm(owner, buffer_size);
   f.at_end([=] { clSVMFree(owner, pointer); });
   return pointer;
 }
@@ -234,9 +244,7 @@ cl_uint result_of_kernel(Fixture& f, cl_kernel kernel) {
   set_arguments<cl_mem>(kernel, f[buffer]);
   CRULLER_CL(clEnqueueNDRangeKernel, f[queue], kernel, 1, nullptr, f[list<1>], f[list<1>], 0, nullptr,
              nullptr);
-  cl_uint* const word = f.memory(sizeof(cl_uint));
-  CRULLER_CL(clEnqueueReadBuffer, f[queue], f[buffer], CL_TRUE, 0, sizeof *word, word, 0, nullptr, nullptr);
-  return *word;
+  return first_word(f, f[buffer]);
 }
 
 Word failed_program(Fixture& f) {

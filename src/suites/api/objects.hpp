@@ -116,6 +116,10 @@ constexpr std::size_t sub_buffer_size = 64;
 inline Word sub_buffer(Fixture& f) {
   return new_sub_buffer(f, f[buffer], 0, {f.device.base_alignment, sub_buffer_size});
 }
+/// Reads it with a blocking call, in `queue` unless another is given.
+cl_uint first_word(Fixture& f, cl_mem memory, cl_command_queue commands = nullptr);
+/// Throws a Failure if there is none.
+void* allocate_svm(cl_context owner, std::size_t bytes);
 /// Of `buffer_size` bytes. A device without SVM gets host memory, for the calls that it must refuse.
 Word svm(Fixture& f);
 Word pipe_object(Fixture& f);

@@ -35,6 +35,11 @@ void add_buffer_calls(Rules& rules);
 void add_image_calls(Rules& rules);
 void add_program_calls(Rules& rules);
 void add_event_calls(Rules& rules);
-// MORE
+void add_device_queries(Rules& rules);
+void add_object_queries(Rules& rules);
+void add_events(Rules& rules);
+void add_lifetimes(Rules& rules);
+void add_programs(Rules& rules);
+void add_features(Rules& rules);
 
 }  // namespace cruller::api

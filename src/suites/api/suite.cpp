@@ -8,7 +8,7 @@ const Rules& all_rules() {
   static const Rules rules = [] {
     Rules all;
     for (const auto add :
-         {add_context_calls, add_buffer_calls, add_image_calls, add_event_calls, add_program_calls /*MORE*/})
+         {add_context_calls, add_buffer_calls, add_image_calls, add_event_calls, add_program_calls, add_device_queries, add_object_queries, add_events, add_lifetimes, add_programs, add_features})
       add(all);
     return all;
   }();
