@@ -20,7 +20,8 @@ std::span<const DriverProfile> driver_profiles() {
       {.platform = "Oclgrind",
        .pack_cost = 300,
        .access_reports = {"Invalid read ", "Invalid write ", "Invalid memory ", "Unaligned address on "},
-       .log_variable = "OCLGRIND_LOG"}};
+       .log_variable = "OCLGRIND_LOG",
+       .flush_blocks = true}};
   return profiles;
 }
 

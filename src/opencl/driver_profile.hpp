@@ -24,6 +24,8 @@ struct DriverProfile {
   const char* log_variable = nullptr;
   /// The environment variable that keeps each of the driver's threads on a core of its own, counting from 0.
   const char* pinning_variable = nullptr;
+  /// Whether clFlush runs the commands itself, and so waits for their user events. Nothing forbids that.
+  bool flush_blocks = false;
   /// The usual reason why the platform has no device.
   std::string_view needs;
   std::vector<KnownHang> known_hangs;

@@ -104,6 +104,9 @@ class ProgramWriter {
 
   void add_step(StepIndex index, const Step& step) {
     std::string code = step.code;
+    if (!step.allowed.empty())
+      code = format("allowed = (cl_int[]){{{}, 1}};\n{}", step.allowed, replace_all(code, "@check", "judge"));
+    if (step.failed() && index != draft_.failing_call) code = replace_all(code, "@check", "may_fail");
     if (index == draft_.failing_call)
       code =
           format("bug_status = {};\n{}", step.status.value_or(0), replace_all(code, "@check", "in_question"));
@@ -160,8 +163,9 @@ class ProgramWriter {
     code += by_sight ? "/* The test did not say what is right, so this looks for the very output that it "
                        "rejected. */\nint same = 1;\n"
                      : "int faults = 0;\n";
-    for (const Check& check : draft_.checks)
-      code += format("{} {};\n", by_sight ? "same &=" : "faults +=", check.code);
+    for (const Check& check : draft_.checks) {
+      if (!check.code.empty()) code += format("{} {};\n", by_sight ? "same &=" : "faults +=", check.code);
+    }
     return code + (by_sight ? "return same;\n" : "return faults > 0;\n");
   }
 

@@ -9,8 +9,8 @@ using enum Role;
 using enum HostMemory;
 
 constexpr CallSpec call_specs[] = {
-    {"clCreateContext", "0cV00e", setup, "cl_context context"},
-    {"clCreateContextFromType", "0x00e", setup, "cl_context context"},
+    {"clCreateContext", "XcVCUe", setup, "cl_context context"},
+    {"clCreateContextFromType", "XxCUe", setup, "cl_context context"},
     {"clCreateCommandQueue", "hvxe", setup, "cl_command_queue queue"},
     {"clCreateCommandQueueWithProperties", "hvPe", setup, "cl_command_queue queue"},
     {"clCreateBuffer", "hF#<e", setup, "cl_mem buffer", sized},
@@ -20,7 +20,7 @@ constexpr CallSpec call_specs[] = {
     {"clCreateImageWithProperties", "hPFfD<e", setup, "cl_mem image", new_image},
     {"clCreateImage2D", "hFfnnn<e", setup, "cl_mem image", new_image},
     {"clCreateImage3D", "hFfnnnnn<e", setup, "cl_mem image", new_image},
-    {"clCreatePipe", "hFnn0e", setup, "cl_mem pipe"},
+    {"clCreatePipe", "hFnnPe", setup, "cl_mem pipe"},
     {"clCreateSampler", "hnkke", setup, "cl_sampler sampler"},
     {"clCreateSamplerWithProperties", "hPe", setup, "cl_sampler sampler"},
     {"clCreateProgramWithSource", "h1S0e", setup, "cl_program program"},
@@ -28,11 +28,16 @@ constexpr CallSpec call_specs[] = {
     {"clCreateProgramWithIL", "h<#e", setup, "cl_program program", sized},
     {"clCreateProgramWithBuiltInKernels", "hcVse", setup, "cl_program program"},
     {"clSetProgramSpecializationConstant", "mn#<", setup, "", sized},
-    {"clBuildProgram", "mcVs00"},
-    {"clCompileProgram", "mcVsnLN00"},
-    {"clLinkProgram", "hcVsnL00e", setup, "cl_program program"},
+    {"clBuildProgram", "mcVsCU"},
+    {"clCompileProgram", "mcVsnLNCU"},
+    {"clLinkProgram", "hcVsnLCUe", setup, "cl_program program"},
     {"clCreateKernel", "hse", setup, "cl_kernel kernel"},
     {"clSetKernelArg", "hn#a", setup, "", sized},
+    {"clCloneKernel", "he", setup, "cl_kernel kernel"},
+    {"clSetKernelArgSVMPointer", "mng"},
+    {"clSetKernelExecInfo", "mk#G"},
+    {"clSVMAlloc", "hx#n", setup, "cl_uchar* svm"},
+    {"clSVMFree", "hg", setup, "void"},
     {"clCreateUserEvent", "he", setup, "cl_event event"},
 
     {"clEnqueueNDRangeKernel", "hhndddnLE", command},
@@ -54,6 +59,12 @@ constexpr CallSpec call_specs[] = {
     {"clEnqueueMapImage", "hhbM33ppnLEe", command, "cl_uchar* mapped"},
     {"clEnqueueUnmapMemObject", "hmunLE", command},
     {"clEnqueueMigrateMemObjects", "hnLxnLE", command},
+    {"clEnqueueSVMMemcpy", "hb><#nLE", command, "", sized},
+    {"clEnqueueSVMMemFill", "hg<#nnLE", command, "", sized},
+    {"clEnqueueSVMMap", "hbxgnnLE", command},
+    {"clEnqueueSVMUnmap", "hgnLE", command},
+    {"clEnqueueSVMMigrateMem", "hnGdxnLE", command},
+    {"clEnqueueSVMFree", "hnGCUnLE", command},
 
     {"clFlush", "h", wait},
     {"clFinish", "h", wait},
@@ -65,20 +76,39 @@ constexpr CallSpec call_specs[] = {
     {"clEnqueueMarkerWithWaitList", "mnLE", wait},
     {"clEnqueueBarrierWithWaitList", "mnLE", wait},
 
-    {"clGetDeviceInfo", "vk#>0", query, "", sized},
-    {"clGetContextInfo", "hk#>0", query, "", sized},
-    {"clGetCommandQueueInfo", "hk#>0", query, "", sized},
-    {"clGetMemObjectInfo", "hk#>0", query, "", sized},
-    {"clGetImageInfo", "hk#>0", query, "", sized},
-    {"clGetPipeInfo", "hk#>0", query, "", sized},
-    {"clGetSamplerInfo", "hk#>0", query, "", sized},
-    {"clGetProgramInfo", "hk#>0", query, "", sized},
-    {"clGetProgramBuildInfo", "hvk#>0", query, "", sized},
-    {"clGetKernelInfo", "hk#>0", query, "", sized},
-    {"clGetKernelArgInfo", "hnk#>0", query, "", sized},
-    {"clGetKernelWorkGroupInfo", "hvk#>0", query, "", sized},
-    {"clGetEventInfo", "hk#>0", query, "", sized},
-    {"clGetEventProfilingInfo", "hk#>0", query, "", sized},
+    {"clGetDeviceInfo", "vk#>z", query, "", sized},
+    {"clGetContextInfo", "hk#>z", query, "", sized},
+    {"clGetCommandQueueInfo", "hk#>z", query, "", sized},
+    {"clGetMemObjectInfo", "hk#>z", query, "", sized},
+    {"clGetImageInfo", "hk#>z", query, "", sized},
+    {"clGetPipeInfo", "hk#>z", query, "", sized},
+    {"clGetSamplerInfo", "hk#>z", query, "", sized},
+    {"clGetProgramInfo", "hk#>z", query, "", sized},
+    {"clGetProgramBuildInfo", "hvk#>z", query, "", sized},
+    {"clGetKernelInfo", "hk#>z", query, "", sized},
+    {"clGetKernelArgInfo", "hnk#>z", query, "", sized},
+    {"clGetKernelWorkGroupInfo", "hvk#>z", query, "", sized},
+    {"clGetEventInfo", "hk#>z", query, "", sized},
+    {"clGetEventProfilingInfo", "hk#>z", query, "", sized},
+};
+
+/// Only a test of the host API needs these. Any other program finds its device itself, and has no callbacks.
+constexpr CallSpec host_api_specs[] = {
+    {"clGetPlatformInfo", "lk#>z", query, "", sized},
+    {"clGetDeviceIDs", "lxnUU", query},
+    {"clGetSupportedImageFormats", "hFknUU", query},
+    {"clGetKernelSubGroupInfo", "hvknUnUU", query},
+    {"clGetHostTimer", "vU", query},
+    {"clGetDeviceAndHostTimer", "vUU", query},
+    {"clCreateSubDevices", "vPnUU"},
+    {"clSetEventCallback", "hiKJ"},
+    {"clSetMemObjectDestructorCallback", "hCU"},
+    {"clSetContextDestructorCallback", "hCU"},
+    {"clSetProgramReleaseCallback", "hCU"},
+    {"clSetDefaultDeviceCommandQueue", "hvh"},
+    {"clUnloadPlatformCompiler", "l"},
+    {"clCreateKernelsInProgram", "hnUU"},
+    {"clEnqueueNativeKernel", "hCUnnLYnLE", command},
 };
 
 /// Nothing needs such a step, so only a program of all the calls has it.
@@ -88,13 +118,17 @@ constexpr CallSpec reference_counting{"", "h"};
 
 const CallSpec* spec_of(std::string_view function) {
   if (function.starts_with("clRetain") || function.starts_with("clRelease")) return &reference_counting;
-  const auto* found = std::ranges::find(call_specs, function, &CallSpec::function);
-  return found != std::end(call_specs) ? found : nullptr;
+  for (const auto specs :
+       {std::span<const CallSpec>(call_specs), std::span<const CallSpec>(host_api_specs)}) {
+    if (const auto found = std::ranges::find(specs, function, &CallSpec::function); found != specs.end())
+      return &*found;
+  }
+  return nullptr;
 }
 
-bool is_left_out(std::string_view function) {
-  return (function.starts_with("clGet") && spec_of(function) == nullptr) || function.ends_with("Callback") ||
-         function.ends_with("Device") || function == "clCreateSubDevices" || function.starts_with("clUnload");
+bool is_left_out(std::string_view function, bool tests_host_api) {
+  if (std::ranges::contains(host_api_specs, function, &CallSpec::function)) return !tests_host_api;
+  return (function.starts_with("clGet") && spec_of(function) == nullptr) || function.ends_with("Device");
 }
 
 }  // namespace cruller::repro

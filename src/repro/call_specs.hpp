@@ -32,6 +32,12 @@ enum class HostMemory {
 ///     s  string              M  map flags             D  image descriptor         1  count of sources
 ///     N  list of strings     x  other flags           R  region of a buffer       B  binary
 ///     P  list of properties                                                       Z  size of the binary
+///
+/// These serve the tests of the host API:
+///
+///     l  the platform   X  properties of a context   z  size of an answer   g  SVM pointer   G  list of them
+///     C  any callback   U  any memory                Y  list of the same    K  event callback, with its data
+///     `J`
 struct CallSpec {
   std::string_view function;
   std::string_view parameters;
@@ -43,6 +49,6 @@ struct CallSpec {
 /// Null for a function that cannot be recorded.
 const CallSpec* spec_of(std::string_view function);
 /// Whether a program can do without a function: it finds its device itself, and has no callbacks.
-bool is_left_out(std::string_view function);
+bool is_left_out(std::string_view function, bool tests_host_api);
 
 }  // namespace cruller::repro

@@ -4,6 +4,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@
 enum { GONE = 0, THERE = 1, CANNOT_TELL = 125 };
 enum { NO_NAN, ANY_NAN, FROM_IMAGE, TO_IMAGE };
 cl_device_id device;
-cl_int status, bug_status;
+cl_int status, bug_status, *allowed;
 int verdict_pipe[2] = {-1, -1};
 
 /* Gives the verdict. An exit without one, as a driver may make, counts as a crash. */
@@ -38,6 +39,59 @@ static void in_question(cl_int result, const char* call) {
     conclude(THERE, "a valid call failed");
   }
   must(result, call);
+}
+
+/* For the call that the case is about. The list of `allowed` codes ends with a 1. */
+static void judge(cl_int result, const char* call) {
+  fprintf(stderr, "%s gave %d; required is %d\n", call, (int)result, (int)*allowed);
+  while (*allowed != 1 && *allowed != result) ++allowed;
+  if (*allowed == 1) conclude(THERE, "the call gave a wrong status");
+  conclude(GONE, "the call gave the right status");
+}
+
+static void may_fail(cl_int result, const char* call) { printf("%s gave %d\n", call, (int)result); }
+
+/* For a pointer that only has to be there. */
+static void* any_memory(void) { return (char*)calloc(1, 1 << 20) + (1 << 19); }
+
+static cl_platform_id platform(void) {
+  cl_platform_id own = NULL;
+  must(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof own, &own, NULL), "clGetDeviceInfo");
+  return own;
+}
+
+static void* any_callback(void);
+static void do_nothing(void) {}
+static void* any_callback(void) { return (void*)do_nothing; }
+
+static void* event_callback(void);
+static void count_call(cl_event event, cl_int reached, void* calls) {
+  ((volatile cl_int*)calls)[1] = reached;
+  ++((volatile cl_int*)calls)[0];
+}
+static void* event_callback(void) { return (void*)count_call; }
+
+static int is_wrong_callback(const volatile cl_int* calls, cl_int required) {
+  printf("the callback came %d times, last with status %d\n", (int)calls[0], (int)calls[1]);
+  return calls[0] != 1 || (required < 0 ? calls[1] >= 0 : calls[1] != required);
+}
+
+static void complete_later(cl_event event);
+static void* sleep_and_complete(void* event) {
+  sleep(1);
+  clSetUserEventStatus(event, CL_COMPLETE);
+  return NULL;
+}
+static void complete_later(cl_event event) {
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, sleep_and_complete, event) != 0) conclude(CANNOT_TELL, "no thread");
+}
+
+static int is_outside(const void* answer, size_t size, cl_ulong least, cl_ulong most) {
+  cl_ulong got = 0;
+  memcpy(&got, answer, size);
+  printf("got %llu; required is %llu to %llu\n", (unsigned long long)got, (unsigned long long)least, (unsigned long long)most);
+  return got < least || got > most;
 }
 
 static cl_int with_log(cl_program program, cl_int result) {

@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "numeric/format.hpp"
+#include "opencl/error.hpp"
 #include "platform/files.hpp"
 #include "repro/c_text.hpp"
 #include "repro/step_writer.hpp"
@@ -31,6 +32,12 @@ std::string ranges_text(const Accepted& accepted) {
                         : format("{}, (const cl_ulong[][2]){{{}}}", ranges.size(), join(ranges, ", "));
 }
 
+std::string codes_text(std::span<const cl_int> codes) {
+  std::vector<std::string> names;
+  for (const cl_int code : codes) names.push_back(constant_name(static_cast<cl_uint>(code)));
+  return join(names, ", ");
+}
+
 class CallRecorder : public CallObserver {
  public:
   explicit CallRecorder(const std::string& path) : file_(path, std::ios::binary) {
@@ -40,11 +47,14 @@ class CallRecorder : public CallObserver {
   void before(ApiCall& call) override {
     const std::scoped_lock lock(mutex_);
     call.tag = not_recorded;
-    if (is_left_out(call.function) || run_.is_full) return;
+    if (is_left_out(call.function, run_.is_whole) || run_.is_full) return;
+    if (call.function == "clSetUserEventStatus" && call.arguments[0] == run_.completed_later) return;
     run_.is_full = steps_ - run_.first_step >= most_steps || run_.bytes > most_bytes;
     Step step = run_.is_full
                     ? Step{.function = "more calls than a program can hold", .role = Role::unsupported}
-                    : writer_.before(call, steps_);
+                    : writer_.before(call, steps_, !run_.allowed.empty());
+    step.allowed = std::exchange(run_.allowed, {});
+    run_.last_call = steps_;
     open_calls_[steps_] = {step.role, step.blocks};
     if (step.role == Role::command) run_.captured.push_back(steps_);
     call.tag = add(std::move(step));
@@ -70,6 +80,61 @@ class CallRecorder : public CallObserver {
     const std::scoped_lock lock(mutex_);
     run_ = {.number = run_.number + 1, .first_step = steps_};
     writer_.start_run();
+  }
+
+  void keep_whole_run() {
+    const std::scoped_lock lock(mutex_);
+    run_.is_whole = true;
+  }
+
+  void announce_refusal(std::span<const cl_int> allowed) {
+    const std::scoped_lock lock(mutex_);
+    run_.allowed = codes_text(allowed);
+  }
+
+  void expect_status(std::span<const cl_int> allowed) {
+    const std::scoped_lock lock(mutex_);
+    append({.judged = run_.last_call, .allowed = codes_text(allowed)});
+    add_check({.step = run_.last_call});
+  }
+
+  void expect_answer(std::uint64_t least, std::uint64_t most) {
+    const std::scoped_lock lock(mutex_);
+    if (writer_.outputs.empty() || writer_.outputs.back().step != run_.last_call ||
+        writer_.outputs.back().view.extent() > sizeof least)
+      return add_unsupported_check();
+    const Output& output = writer_.outputs.back();
+    const auto number = [&](std::uint64_t value) {
+      const std::optional<std::string> name = least == most ? writer_.name_of(value) : std::nullopt;
+      return name ? format("(size_t)({})", *name) : format("{}u", value);
+    };
+    add_check({.step = output.step,
+               .code = format("is_outside({}, {}, {}, {})", output.name, output.view.extent(), number(least),
+                              number(most))});
+  }
+
+  void expect_callback(std::uint64_t data, cl_int status) {
+    const std::scoped_lock lock(mutex_);
+    if (!writer_.callbacks.contains(data)) return add_unsupported_check();
+    add_check({.step = add({.function = "pause", .code = "sleep(1);\n"}),
+               .code = format("is_wrong_callback(calls@{}, {})", writer_.callbacks.at(data), status)});
+  }
+
+  void cannot_check() {
+    const std::scoped_lock lock(mutex_);
+    add_unsupported_check();
+  }
+
+  void pause() {
+    const std::scoped_lock lock(mutex_);
+    add({.function = "pause", .code = "usleep(200000);\n"});
+  }
+
+  void complete_later(std::uint64_t event) {
+    const std::scoped_lock lock(mutex_);
+    run_.completed_later = event;
+    add({.function = "complete_later",
+         .code = format("complete_later({});\n", writer_.name_of(event).value_or("NULL"))});
   }
 
   void expect(std::string_view output, std::size_t index, const Mismatch& mismatch) {
@@ -126,6 +191,11 @@ class CallRecorder : public CallObserver {
     std::size_t bytes = 0;
     std::size_t checks = 0;
     bool is_full = false;
+    bool is_whole = false;
+    std::optional<StepIndex> last_kept;  ///< Of a whole run: the last step but for queries.
+    StepIndex last_call = 0;
+    std::string allowed;  ///< For the next call.
+    std::optional<std::uint64_t> completed_later;
     std::vector<StepIndex> captured;  ///< The start of the capture, and the commands since.
     std::optional<std::pair<StepIndex, std::string>> printed;
   };
@@ -138,6 +208,8 @@ class CallRecorder : public CallObserver {
 
   StepIndex add(Step step) {
     step.run = run_.number;
+    if (run_.last_kept) step.needs.push_back(*run_.last_kept);
+    if (run_.is_whole && step.role != Role::query) run_.last_kept = steps_;
     append({.step = std::move(step)});
     return steps_++;
   }
@@ -145,6 +217,10 @@ class CallRecorder : public CallObserver {
   void add_check(Check check) {
     check.run = run_.number;
     append({.check = std::move(check)});
+  }
+
+  void add_unsupported_check() {
+    add_check({.step = add({.function = "the check that failed", .role = Role::unsupported})});
   }
 
   void take_content(Output& output) {
@@ -215,6 +291,39 @@ void expect_text(std::string_view got, std::string_view expected) {
 
 void reject_outputs() {
   if (recording()) call_recorder->reject_outputs();
+}
+
+void start_whole_run() {
+  start_run();
+  if (recording()) call_recorder->keep_whole_run();
+}
+
+void announce_refusal(std::span<const cl_int> allowed) {
+  if (recording()) call_recorder->announce_refusal(allowed);
+}
+
+void expect_status(std::span<const cl_int> allowed) {
+  if (recording()) call_recorder->expect_status(allowed);
+}
+
+void expect_answer(std::uint64_t least, std::uint64_t most) {
+  if (recording()) call_recorder->expect_answer(least, most);
+}
+
+void expect_callback(const void* data, cl_int status) {
+  if (recording()) call_recorder->expect_callback(reinterpret_cast<std::uintptr_t>(data), status);
+}
+
+void cannot_check() {
+  if (recording()) call_recorder->cannot_check();
+}
+
+void pause() {
+  if (recording()) call_recorder->pause();
+}
+
+void complete_later(cl_event event) {
+  if (recording()) call_recorder->complete_later(reinterpret_cast<std::uintptr_t>(event));
 }
 
 void start_capture() {

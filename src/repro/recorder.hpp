@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "cruller/opencl.hpp"
 #include "numeric/mismatch.hpp"
 
 namespace cruller::repro {
@@ -27,6 +28,27 @@ void expect(std::span<const std::byte> output, std::size_t index, const Mismatch
 void expect_text(std::string_view got, std::string_view expected);
 /// Says that this run's outputs so far are wrong. Its program fails while they all stay the same.
 void reject_outputs();
+
+// The rest serves tests of the host API, in which the calls themselves are the subject.
+
+/// Like `start_run`, but a program then has all of the run's calls up to the one in question.
+void start_whole_run();
+/// Says that the next call is invalid on purpose, and must give one of these codes.
+void announce_refusal(std::span<const cl_int> allowed);
+/// Says that the last call should have given one of these codes.
+void expect_status(std::span<const cl_int> allowed);
+/// Says between which numbers the last query or read should have been. One number may be a handle or a
+/// pointer.
+void expect_answer(std::uint64_t least, std::uint64_t most);
+/// Says that the event callback with this data should have come once, with this status or, if that is
+/// negative, with any error.
+void expect_callback(const void* data, cl_int status);
+/// Says that the run has failed a check which a program cannot repeat.
+void cannot_check();
+/// Makes the program give the driver some time.
+void pause();
+/// Says that another thread is going to complete a user event, once this one waits.
+void complete_later(cl_event event);
 
 /// These enclose the calls during which standard output is captured.
 void start_capture();

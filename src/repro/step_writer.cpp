@@ -66,8 +66,8 @@ bool is_launch(std::string_view function) {
 /// Writes one call.
 class StepWriter::Translation {
  public:
-  Translation(StepWriter& writer, const ApiCall& call, const CallSpec& spec, StepIndex index)
-      : writer_(writer), call_(call), spec_(spec), index_(index) {}
+  Translation(StepWriter& writer, const ApiCall& call, const CallSpec& spec, StepIndex index, bool is_invalid)
+      : writer_(writer), call_(call), spec_(spec), index_(index), is_invalid_(is_invalid) {}
 
   Step write() && {
     std::vector<std::string> arguments;
@@ -75,11 +75,16 @@ class StepWriter::Translation {
     std::string call = format("{}({})", call_.function, join(arguments, ", "));
     if (call_.function == "clBuildProgram" || call_.function == "clCompileProgram")
       call = format("with_log({}, {})", arguments[0], call);
+    if (call_.function.starts_with("clSVM")) {
+      step_.code +=
+          spec_.result == "void" ? call + ";\n" : format("{}@{} = {};\n", spec_.result, index_, call);
+      return std::move(step_);
+    }
     step_.code += spec_.result.empty() ? format("@check({}, \"{}\");\n", call, call_.function)
                                        : format("{}@{} = {};\n@check(status, \"{}\");\n", spec_.result,
                                                 index_, call, call_.function);
     if (is_launch(call_.function)) need_arguments();
-    if (spec_.parameters.contains('M')) copy_mapped();
+    if (spec_.parameters.contains('M') && !is_invalid_) copy_mapped();
     if (spec_.parameters.contains('R')) describe_sub_buffer();
     if (spec_.role == Role::wait) follow();
     return std::move(step_);
@@ -97,14 +102,31 @@ class StepWriter::Translation {
       case 'h':
       case 'm': return need(value);
       case 'L':
+        if (value != 0 && count() == 0) return "any_memory()";
         return list_text<std::uintptr_t>(list_type(position), value, count(),
                                          [&](auto handle) { return need(handle); });
       case 'N': return list_text<const char*>("const char*", value, call_.arguments[position - 2], c_string);
-      case 'v': return "device";
-      case 'V': return value != 0 ? "&device" : "NULL";
+      case 'v': return value != 0 ? "device" : "NULL";
+      case 'V':
+        return value == 0 ? "NULL" : *pointer_to<void*>(value) != nullptr ? "&device" : "any_memory()";
       case 'c': return value != 0 ? "1" : "0";
+      case 'l': return "platform()";
+      case 'X': return properties_text(value, "cl_context_properties");
+      case 'C': return value != 0 ? "any_callback()" : "NULL";
+      case 'K': return value != 0 ? "event_callback()" : "NULL";
+      case 'U': return value != 0 ? "any_memory()" : "NULL";
+      case 'Y': return value != 0 ? "(const void*[]){any_memory()}" : "NULL";
+      case 'J': return declare("static cl_int", "calls", 2);
+      case 'z': return value != 0 ? declare("size_t", "size", 1) : "NULL";
+      case 'g': return svm_text(value);
+      case 'G':
+        return list_text<std::uintptr_t>("void*", value, 1, [&](auto pointer) { return svm_text(pointer); })
+            .insert(0, "(void*)");
       case 's': return value != 0 ? c_string(step_.text = pointer_to<char>(value)) : "NULL";
-      case 'P': return properties_text(value);
+      case 'P':
+        return properties_text(
+            value, call_.function == "clCreateSubDevices" || call_.function == "clCreatePipe" ? "intptr_t"
+                                                                                              : "cl_ulong");
       case 'n':
       case '#': return number_text(value);
       case 'i': return std::to_string(static_cast<cl_int>(value));
@@ -116,8 +138,8 @@ class StepWriter::Translation {
       case 'F': return flag_text(value, memory_flags);
       case 'M': return flag_text(value, map_flags);
       case 'x': return flag_text(value, {});
-      case '<': return input_text(value);
-      case '>': return output_text(value);
+      case '<': return writer_.is_svm(value) ? svm_text(value) : input_text(value);
+      case '>': return writer_.is_svm(value) ? svm_text(value) : output_text(value);
       case 'a': return kernel_argument_text(value);
       case '3': return list_text<std::size_t>("size_t", value, 3, number_text);
       case 'd':
@@ -139,11 +161,13 @@ class StepWriter::Translation {
       case 'e': return "&status";
       case 'p': return pitch_text(position);
       case 'u': return unmap_text(value);
-      case '1': return "1";
+      case '1': return value != 0 ? "1" : "0";
       case 'S': return source_text(position);
       case 'Z': return list_text<std::size_t>("size_t", value, 1, number_text);
       case 'B':
         return list_text<const char*>("const unsigned char*", value, 1, [&](const char* binary) {
+          if (binary == nullptr || argument('Z') == 0)
+            return std::string(binary == nullptr ? "NULL" : "any_memory()");
           step_.data.assign(binary, *pointer_to<std::size_t>(argument('Z')));
           return format("(void*)data@{}", index_);
         });
@@ -153,7 +177,8 @@ class StepWriter::Translation {
 
   const char* list_type(std::size_t position) const {
     if (call_.function.ends_with("Program")) return "cl_program";
-    return position == 2 && call_.function.ends_with("MemObjects") ? "cl_mem" : "cl_event";
+    const bool is_last = position == spec_.parameters.rfind('L');
+    return is_last ? "cl_event" : "cl_mem";
   }
 
   /// Gives a handle's name, and makes the step depend on its creation and its content.
@@ -170,11 +195,25 @@ class StepWriter::Translation {
     return object->name;
   }
 
-  static std::string properties_text(std::uint64_t address) {
+  static std::string properties_text(std::uint64_t address, std::string_view type) {
+    const auto* const words = pointer_to<cl_ulong>(address);
     std::size_t count = 0;
-    while (address != 0 && pointer_to<cl_ulong>(address)[count] != 0) count += 2;
-    return list_text<cl_ulong>("cl_ulong", address, count + 1,
-                               [](cl_ulong value) { return flag_text(value, {}); });
+    while (address != 0 && words[count] != 0) count += 2;
+    return list_text<cl_ulong>(type, address, count + 1, [&](const cl_ulong& value) {
+      const bool is_platform = &value != words && (&value)[-1] == CL_CONTEXT_PLATFORM && value != 0;
+      return is_platform ? "(intptr_t)platform()" : flag_text(value, {});
+    });
+  }
+
+  std::string declare(std::string_view type, std::string_view name, int count) {
+    step_.code += format("{} {}@{}[{}] = {{0}};\n", type, name, index_, count);
+    return format("{}@{}", name, index_);
+  }
+
+  std::string svm_text(std::uint64_t address) const {
+    return address == 0              ? "NULL"
+           : writer_.is_svm(address) ? writer_.name_of(address).value()
+                                     : "any_memory()";
   }
 
   std::string descriptor_text(const cl_image_desc& desc) {
@@ -187,6 +226,7 @@ class StepWriter::Translation {
                                       {"slice_pitch", desc.image_slice_pitch}}) {
       if (value != 0) text += format(", .image_{} = {}", name, value);
     }
+    if (desc.num_mip_levels != 0) text += format(", .num_mip_levels = {}", desc.num_mip_levels);
     if (desc.buffer != nullptr) text += ", .buffer = " + need(reinterpret_cast<std::uintptr_t>(desc.buffer));
     return text + '}';
   }
@@ -201,6 +241,9 @@ class StepWriter::Translation {
 
   std::string input_text(std::uint64_t address) {
     if (address == 0) return "NULL";
+    // What a kernel argument or a module holds may be the very thing that is wrong.
+    if (is_invalid_ && (spec_.role == Role::command || spec_.parameters.contains('F') || argument('#') == 0))
+      return "any_memory()";
     const std::string_view bytes = host_memory(address);
     if (bytes.size() <= largest_inline_data && !spec_.parameters.contains('F'))
       return format("({}[]){{{}}}", c_element_type(bytes.size()), c_elements(bytes));
@@ -211,6 +254,7 @@ class StepWriter::Translation {
   std::string output_text(std::uint64_t address) {
     // Binaries go where the pointers in the memory point.
     if (address == 0 || (spec_.role == Role::query && argument('k') == CL_PROGRAM_BINARIES)) return "NULL";
+    if (is_invalid_ || (spec_.role == Role::query && argument('#') == 0)) return "any_memory()";
     const std::string_view bytes = host_memory(address);
     // What was there matters only between the rows of a region.
     step_.host =
@@ -246,6 +290,8 @@ class StepWriter::Translation {
         step_.source.append(parts[i],
                             lengths != nullptr && lengths[i] > 0 ? lengths[i] : std::strlen(parts[i]));
     }
+    if (parts == nullptr) return "NULL";
+    if (std::ranges::contains(parts, parts + call_.arguments[position - 1], nullptr)) return "any_memory()";
     if (step_.source.empty()) step_.source = "\n";
     return format("&source@{}", index_);
   }
@@ -256,6 +302,7 @@ class StepWriter::Translation {
       return each.memory == argument('m') && each.pointer == pointer;
     });
     if (region == writer_.mapped_.end()) {
+      if (is_invalid_) return pointer != 0 ? "any_memory()" : "NULL";
       step_.role = Role::unsupported;
       return "NULL";
     }
@@ -337,14 +384,15 @@ class StepWriter::Translation {
   const ApiCall& call_;
   const CallSpec& spec_;
   StepIndex index_;
+  bool is_invalid_;
   Step step_{.function = std::string(call_.function), .role = spec_.role};
   ImageLayout image_;  ///< Of the last image among the arguments so far.
 };
 
-Step StepWriter::before(const ApiCall& call, StepIndex index) {
+Step StepWriter::before(const ApiCall& call, StepIndex index, bool is_invalid) {
   const CallSpec* spec = spec_of(call.function);
   if (spec == nullptr) return {.function = std::string(call.function), .role = Role::unsupported};
-  return Translation(*this, call, *spec, index).write();
+  return Translation(*this, call, *spec, index, is_invalid).write();
 }
 
 void StepWriter::after(const ApiCall& call, StepIndex index) {
@@ -364,11 +412,22 @@ void StepWriter::after(const ApiCall& call, StepIndex index) {
     first->may_have_variables =
         argument('s') != 0 && BuildOptions(pointer_to<char>(argument('s'))).language() >= 200;
 
-  if (spec.parameters.contains('M')) {
+  if (spec.parameters.contains('J')) callbacks[argument('J')] = index;
+  if (argument('z') != 0)
+    outputs.push_back({index, format("size@{}", index),
+                       HostView::of_bytes(pointer_to<char>(argument('z')), sizeof(std::size_t))});
+  if ((argument('F') & CL_MEM_USE_HOST_PTR) != 0 && argument('#') != 0 && !is_svm(argument('<')))
+    regions_[argument('<')] = {argument('#'), format("data@{}", index), false};
+
+  if (call.function == "clSVMAlloc") {
+    regions_[call.result] = {argument('#'), format("svm@{}", index), true};
+  } else if (call.function == "clSVMFree") {
+    regions_.erase(argument('g'));
+  } else if (spec.parameters.contains('M')) {
     note_map(call, spec, index);
   } else if (!spec.result.empty()) {
     note_creation(call, spec, index);
-  } else if (argument('>') != 0) {
+  } else if (argument('>') != 0 && !is_svm(argument('>'))) {
     const std::shared_ptr<Object> memory = spec.role == Role::command ? find(call.arguments[1]) : nullptr;
     const std::size_t bytes = host_bytes(spec, call.arguments, memory ? memory->image : ImageLayout{});
     outputs.push_back(
@@ -389,6 +448,24 @@ void StepWriter::after(const ApiCall& call, StepIndex index) {
 
 void StepWriter::start_run() {
   for (const std::shared_ptr<Object>& object : objects_ | std::views::values) object->last_launch.reset();
+}
+
+std::pair<const StepWriter::NamedRegion*, std::size_t> StepWriter::region_at(std::uint64_t address) const {
+  const auto found = regions_.lower_bound(address);
+  if (found == regions_.end() || address - found->first >= found->second.size) return {};
+  return {&found->second, address - found->first};
+}
+
+bool StepWriter::is_svm(std::uint64_t address) const {
+  const NamedRegion* const region = region_at(address).first;
+  return region != nullptr && region->is_svm;
+}
+
+std::optional<std::string> StepWriter::name_of(std::uint64_t address) const {
+  if (const std::shared_ptr<Object> object = find(address)) return object->name;
+  const auto [region, offset] = region_at(address);
+  if (region == nullptr) return std::nullopt;
+  return format("(cl_uchar*){} + {}", region->name, offset);
 }
 
 std::shared_ptr<Object> StepWriter::find(std::uint64_t handle) const {

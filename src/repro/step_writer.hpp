@@ -47,16 +47,20 @@ struct Object {
 
 class StepWriter {
  public:
-  /// Gives the step of a call that is about to be made.
-  Step before(const ApiCall& call, StepIndex index);
+  /// Gives the step of a call that is about to be made. The sizes in an invalid one need not fit its memory.
+  Step before(const ApiCall& call, StepIndex index, bool is_invalid);
   /// Notes what a successful call made and changed.
   void after(const ApiCall& call, StepIndex index);
   /// The call was not recorded, so a handle that it gave is no longer the object that had that address.
   void forget(const ApiCall& call) { objects_.erase(call.result); }
   void start_run();
+  /// The C text for a handle, or for a pointer into SVM or into the host memory of a buffer.
+  std::optional<std::string> name_of(std::uint64_t address) const;
 
   /// In the order of their steps.
   std::vector<Output> outputs;
+  /// The step that registered an event callback, by its data.
+  std::map<std::uint64_t, StepIndex> callbacks;
 
  private:
   class Translation;
@@ -68,12 +72,22 @@ class StepWriter {
     std::size_t output;
   };
 
+  struct NamedRegion {
+    std::size_t size;
+    std::string name;
+    bool is_svm;
+  };
+
+  /// With the offset of the address in it.
+  std::pair<const NamedRegion*, std::size_t> region_at(std::uint64_t address) const;
+  bool is_svm(std::uint64_t address) const;
   std::shared_ptr<Object> find(std::uint64_t handle) const;
   void note_creation(const ApiCall& call, const CallSpec& spec, StepIndex index);
   void note_map(const ApiCall& call, const CallSpec& spec, StepIndex index);
 
   std::unordered_map<std::uint64_t, std::shared_ptr<Object>> objects_;
   std::vector<MappedRegion> mapped_;
+  std::map<std::uint64_t, NamedRegion, std::greater<>> regions_;
 };
 
 }  // namespace cruller::repro

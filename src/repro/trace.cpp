@@ -24,6 +24,7 @@ Trace parse_trace(std::string_view bytes) {
     if (entry.step) trace.steps.push_back(std::move(*entry.step));
     if (entry.check) trace.checks.push_back(std::move(*entry.check));
     if (entry.returned) trace.steps.at(*entry.returned).status = entry.status;
+    if (entry.judged) trace.steps.at(*entry.judged).allowed = entry.allowed;
   }
   return trace;
 }

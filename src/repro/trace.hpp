@@ -48,6 +48,7 @@ struct Step {
   std::size_t size = 0;
   std::string as_plain_buffer;  ///< Creates a buffer of the same content in its place.
 
+  std::string allowed;           ///< The codes that it must give, if its status is what the case is about.
   std::optional<cl_int> status;  ///< None if the call never returned.
 
   bool failed() const { return status.value_or(CL_SUCCESS) != CL_SUCCESS; }
@@ -67,6 +68,7 @@ struct Step {
     field("origin", self.origin);
     field("size", self.size);
     field("as_plain_buffer", self.as_plain_buffer);
+    field("allowed", self.allowed);
   }
 };
 
@@ -81,7 +83,7 @@ struct Check {
   Kind kind = Kind::expected;
   std::size_t run = 0;
   StepIndex step = 0;
-  std::string code;                   ///< A C expression that is true while the bug is there.
+  std::string code;                   ///< A C expression that is true while the bug is there, if any.
   std::optional<char> required_byte;  ///< If that is all that it asks for.
 
   static void fields(auto& self, auto&& field) {
@@ -99,12 +101,16 @@ struct TraceEntry {
   std::optional<Check> check;
   std::optional<StepIndex> returned;  ///< With `status`.
   cl_int status = CL_SUCCESS;
+  std::optional<StepIndex> judged;  ///< With `allowed`.
+  std::string allowed;
 
   static void fields(auto& self, auto&& field) {
     field("step", self.step);
     field("check", self.check);
     field("returned", self.returned);
     field("status", self.status);
+    field("judged", self.judged);
+    field("allowed", self.allowed);
   }
 };
 

@@ -33,7 +33,8 @@ bool is_query(const CallEntry& entry) {
 
 Word event_place(Fixture& f) { return f.memory(sizeof(cl_event)); }
 
-Returned call_with(Fixture& f, const CallEntry& entry, const ArgumentList& changes) {
+Returned call_with(Fixture& f, const CallEntry& entry, const ArgumentList& changes,
+                   std::span<const cl_int> refusals = {}) {
   ArgumentList arguments = entry.valid;
   if (entry.traits.command != 0)
     arguments.insert(arguments.end(), {{"wait_count", 0}, {"wait_list", nullptr}, {"event", event_place}});
@@ -47,6 +48,7 @@ Returned call_with(Fixture& f, const CallEntry& entry, const ArgumentList& chang
   std::vector<Word> words;
   words.reserve(arguments.size());
   for (const Argument& argument : arguments) words.push_back(f[argument.value]);
+  if (!refusals.empty()) repro::announce_refusal(refusals);
   const Returned returned = entry.function.call(f, words);
   if (entry.traits.command != 0 && returned.status == CL_SUCCESS)
     f.own(*static_cast<cl_event*>(f[event_place]));
@@ -123,9 +125,7 @@ class EntryExpander {
 
   void add(Codes codes, std::string detail, ArgumentList changes, Condition applies = nullptr) {
     const cl_int code = codes.all[0];
-    std::string name =
-        format("{}/{}.{}", entry_.function.name,
-               lowercase(constant_name(static_cast<cl_uint>(code)).substr(sizeof "CL")), detail);
+    std::string name = refusal_name(entry_.function.name, code, detail);
     auto run = [=, &entry = entry_, detail = std::move(detail), changes = std::move(changes)](Fixture& f) {
       if (detail == unsupported) {
         f.require_version(entry.traits.since);
@@ -142,11 +142,11 @@ class EntryExpander {
         f.use_own_context();
         f.bound_waits();
       }
-      const auto [status, has_object] = call_with(f, entry, changes);
+      const auto allowed = std::span(codes.all).first(codes.count);
+      const auto [status, has_object] = call_with(f, entry, changes, allowed);
       if (has_failed_event) f.leave_objects();
       // A link that fails may leave a program, for its log.
-      if (f.expect_status(status, std::span(codes.all).first(codes.count), detail) &&
-          status != CL_LINK_PROGRAM_FAILURE)
+      if (f.expect_status(status, allowed, detail) && status != CL_LINK_PROGRAM_FAILURE)
         f.expect(!has_object, "result of a refused call", "it is not null");
     };
     rules_.emplace_back(std::move(name), std::move(run), cost_);
@@ -160,7 +160,8 @@ class EntryExpander {
 }  // namespace
 
 std::string refusal_name(std::string_view function, cl_int code, std::string_view detail) {
-  return format("{}/{}.{}", function, lowercase(constant_name(static_cast<cl_uint>(code)).substr(sizeof "CL")), detail);
+  return format("{}/{}.{}", function,
+                lowercase(constant_name(static_cast<cl_uint>(code)).substr(sizeof "CL")), detail);
 }
 
 void add_calls(Rules& rules, std::span<const CallEntry> entries, float cost) {

@@ -109,7 +109,8 @@ constexpr Answer device_answers[] = {
     {CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, one<cl_uint>, at_least(262144), 200, has_device_queues},
     {CL_DEVICE_MAX_ON_DEVICE_QUEUES, one<cl_uint>, {}, 200},
     {CL_DEVICE_MAX_ON_DEVICE_EVENTS, one<cl_uint>, at_least(1024), 200, has_device_queues},
-    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, one<cl_bitfield>, has_bits(CL_DEVICE_QUEUE_SUPPORTED), 300, has_device_queues},
+    {CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, one<cl_bitfield>, has_bits(CL_DEVICE_QUEUE_SUPPORTED), 300,
+     has_device_queues},
     {CL_DEVICE_BUILT_IN_KERNELS, text},
     {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, many<cl_name_version>, {}, 300},
     {CL_DEVICE_PLATFORM, handle, is(platform)},
@@ -139,7 +140,8 @@ constexpr Answer device_answers[] = {
     {CL_DEVICE_MAX_NUM_SUB_GROUPS, one<cl_uint>, {}, 210},
     {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, one<cl_bool>, is_boolean, 210, has_sub_groups},
     {CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, one<cl_bitfield>, has_bits(relaxed_in_group), 300},
-    {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, one<cl_bitfield>, has_bits(relaxed_in_group | CL_DEVICE_ATOMIC_ORDER_ACQ_REL), 300},
+    {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, one<cl_bitfield>,
+     has_bits(relaxed_in_group | CL_DEVICE_ATOMIC_ORDER_ACQ_REL), 300},
     {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, one<cl_bool>, is_boolean, 300},
     {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, one<cl_bool>, is_boolean, 300},
     {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, one<cl_bool>, is_boolean, 300},
@@ -162,21 +164,25 @@ void expect_same_names(Fixture& f, auto function, auto object, InfoName as_text,
   std::set<std::string> versioned;
   for (const cl_name_version& each : query_list<cl_name_version>(function, object, with_versions)) {
     const std::string name = with_versions == CL_DEVICE_ILS_WITH_VERSION
-                                 ? format("{}_{}.{}", &each.name[0], CL_VERSION_MAJOR(each.version), CL_VERSION_MINOR(each.version))
+                                 ? format("{}_{}.{}", &each.name[0], CL_VERSION_MAJOR(each.version),
+                                          CL_VERSION_MINOR(each.version))
                                  : each.name;
     f.expect(versioned.insert(name).second, constant_name(with_versions), name + " comes twice");
   }
   std::vector<std::string> odd;
   std::ranges::set_symmetric_difference(listed, versioned, std::back_inserter(odd));
-  f.expect(odd.empty(), constant_name(with_versions), "only one of the two lists has " + join(odd, ", "));
+  f.expect_of_answer(odd.empty(), constant_name(with_versions),
+                     "only one of the two lists has " + join(odd, ", "));
 }
 
 void lists_agree(Fixture& f) {
   f.require_version(300);
-  expect_same_names(f, clGetPlatformInfo, f.device.platform, CL_PLATFORM_EXTENSIONS, CL_PLATFORM_EXTENSIONS_WITH_VERSION);
+  expect_same_names(f, clGetPlatformInfo, f.device.platform, CL_PLATFORM_EXTENSIONS,
+                    CL_PLATFORM_EXTENSIONS_WITH_VERSION);
   expect_same_names(f, clGetDeviceInfo, f.device.id, CL_DEVICE_EXTENSIONS, CL_DEVICE_EXTENSIONS_WITH_VERSION);
   expect_same_names(f, clGetDeviceInfo, f.device.id, CL_DEVICE_IL_VERSION, CL_DEVICE_ILS_WITH_VERSION);
-  expect_same_names(f, clGetDeviceInfo, f.device.id, CL_DEVICE_BUILT_IN_KERNELS, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION);
+  expect_same_names(f, clGetDeviceInfo, f.device.id, CL_DEVICE_BUILT_IN_KERNELS,
+                    CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION);
 }
 
 void versions_agree(Fixture& f) {
@@ -185,7 +191,8 @@ void versions_agree(Fixture& f) {
     const std::string said = query_text(function, object, as_text);
     const auto number = query<cl_version>(function, object, as_number);
     const std::string start = format("OpenCL {}.{} ", CL_VERSION_MAJOR(number), CL_VERSION_MINOR(number));
-    f.expect(said.starts_with(start), constant_name(as_text), format("\"{}\" does not start with \"{}\"", said, start));
+    f.expect(said.starts_with(start), constant_name(as_text),
+             format("\"{}\" does not start with \"{}\"", said, start));
   };
   agree(clGetPlatformInfo, f.device.platform, CL_PLATFORM_VERSION, CL_PLATFORM_NUMERIC_VERSION);
   agree(clGetDeviceInfo, f.device.id, CL_DEVICE_VERSION, CL_DEVICE_NUMERIC_VERSION);
@@ -207,20 +214,27 @@ void has_one_type(Fixture& f) {
 void finds_default_device(Fixture& f) {
   f.require(f.device.type != CL_DEVICE_TYPE_CUSTOM, "a device that is not custom");
   cl_uint count = 0;
-  f.expect_status(clGetDeviceIDs(f.device.platform, CL_DEVICE_TYPE_DEFAULT, 0, nullptr, &count), CL_SUCCESS, "default");
+  f.expect_status(clGetDeviceIDs(f.device.platform, CL_DEVICE_TYPE_DEFAULT, 0, nullptr, &count), CL_SUCCESS,
+                  "default");
 }
 
 void has_required_extensions(Fixture& f) {
   const auto needs = [&](std::string_view names) {
-    for (const std::string& name : split(names)) f.expect(f.device.has("cl_khr_" + name), "cl_khr_" + name, "it is not listed");
+    for (const std::string& name : split(names))
+      f.expect_of_answer(f.device.has("cl_khr_" + name), "cl_khr_" + name, "it is not listed");
   };
   query_text(clGetDeviceInfo, f.device.id, InfoName{CL_DEVICE_EXTENSIONS});
-  needs("byte_addressable_store global_int32_base_atomics global_int32_extended_atomics local_int32_base_atomics "
-        "local_int32_extended_atomics");
-  if (since<200>(f) && !since<300>(f) && f.device.images) needs("3d_image_writes depth_images image2d_from_buffer");
+  needs(
+      "byte_addressable_store global_int32_base_atomics global_int32_extended_atomics "
+      "local_int32_base_atomics "
+      "local_int32_extended_atomics");
+  if (since<200>(f) && !since<300>(f) && f.device.images)
+    needs("3d_image_writes depth_images image2d_from_buffer");
   if (since<310>(f)) {
-    needs("device_uuid extended_bit_ops integer_dot_product spirv_queries subgroup_extended_types subgroup_rotate "
-          "subgroup_shuffle subgroup_shuffle_relative suggested_local_work_size");
+    needs(
+        "device_uuid extended_bit_ops integer_dot_product spirv_queries subgroup_extended_types "
+        "subgroup_rotate "
+        "subgroup_shuffle subgroup_shuffle_relative suggested_local_work_size");
   }
 }
 
@@ -239,7 +253,8 @@ constexpr std::pair<const char*, Condition> features_and_queries[] = {
     {"__opencl_c_program_scope_global_variables", has_global_variables},
     {"__opencl_c_3d_image_writes", [](Fixture& f) { return f.device.has("cl_khr_3d_image_writes"); }},
     {"__opencl_c_generic_address_space", reports<300, cl_bool, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT>},
-    {"__opencl_c_work_group_collective_functions", reports<300, cl_bool, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT>},
+    {"__opencl_c_work_group_collective_functions",
+     reports<300, cl_bool, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT>},
     {"__opencl_c_atomic_order_acq_rel", has_atomic<CL_DEVICE_ATOMIC_ORDER_ACQ_REL>},
     {"__opencl_c_atomic_order_seq_cst", has_atomic<CL_DEVICE_ATOMIC_ORDER_SEQ_CST>},
     {"__opencl_c_atomic_scope_device", has_atomic<CL_DEVICE_ATOMIC_SCOPE_DEVICE>},
@@ -261,9 +276,10 @@ void expect_in_preprocessor(Fixture& f, const std::vector<std::pair<std::string,
   std::string source = "kernel void k(global uint* out) {\n  *out = 0;\n";
   for (std::size_t i = 0; i < conditions.size(); ++i)
     source += format("#if !({})\n  *out |= 1u << {};\n#endif\n", conditions[i].second, i);
-  const cl_uint wrong = result_of_kernel(f, new_kernel(f, built(f, new_program(f, (source + "}\n").c_str()), options)));
+  const cl_uint wrong =
+      result_of_kernel(f, new_kernel(f, built(f, new_program(f, (source + "}\n").c_str()), options)));
   for (std::size_t i = 0; i < conditions.size(); ++i)
-    f.expect((wrong >> i & 1) == 0, conditions[i].first, conditions[i].second + " does not hold");
+    f.expect_of_answer((wrong >> i & 1) == 0, conditions[i].first, conditions[i].second + " does not hold");
 }
 
 std::pair<std::string, std::string> defined_if(const std::string& macro, bool is_defined) {
@@ -271,13 +287,15 @@ std::pair<std::string, std::string> defined_if(const std::string& macro, bool is
 }
 
 void macros_agree(Fixture& f) {
-  std::vector conditions{defined_if("__IMAGE_SUPPORT__", f.device.images),
-                         defined_if("__EMBEDDED_PROFILE__", f.device.embedded),
-                         defined_if("__ENDIAN_LITTLE__", device_info<cl_bool>(f, CL_DEVICE_ENDIAN_LITTLE) != 0),
-                         {"__OPENCL_VERSION__", format("__OPENCL_VERSION__ == {}", f.device.version)},
-                         {"__OPENCL_C_VERSION__", "__OPENCL_C_VERSION__ == 120"}};
-  for (const char* extension : {"cl_khr_fp64", "cl_khr_fp16", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics",
-                                "cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics"})
+  std::vector conditions{
+      defined_if("__IMAGE_SUPPORT__", f.device.images),
+      defined_if("__EMBEDDED_PROFILE__", f.device.embedded),
+      defined_if("__ENDIAN_LITTLE__", device_info<cl_bool>(f, CL_DEVICE_ENDIAN_LITTLE) != 0),
+      {"__OPENCL_VERSION__", format("__OPENCL_VERSION__ == {}", f.device.version)},
+      {"__OPENCL_C_VERSION__", "__OPENCL_C_VERSION__ == 120"}};
+  for (const char* extension :
+       {"cl_khr_fp64", "cl_khr_fp16", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics",
+        "cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics"})
     conditions.push_back(defined_if(extension, f.device.has(extension)));
   f.require_version(120);
   expect_in_preprocessor(f, conditions, nullptr);
@@ -285,8 +303,10 @@ void macros_agree(Fixture& f) {
 
 void feature_macros_agree(Fixture& f) {
   f.require(std::ranges::contains(f.device.c_versions, 300), "OpenCL C 3.0");
-  std::vector<std::pair<std::string, std::string>> conditions{{"__OPENCL_C_VERSION__", "__OPENCL_C_VERSION__ == 300"}};
-  for (const auto& [feature, is_reported] : features_and_queries) conditions.push_back(defined_if(feature, f.device.has(feature)));
+  std::vector<std::pair<std::string, std::string>> conditions{
+      {"__OPENCL_C_VERSION__", "__OPENCL_C_VERSION__ == 300"}};
+  for (const auto& [feature, is_reported] : features_and_queries)
+    conditions.push_back(defined_if(feature, f.device.has(feature)));
   expect_in_preprocessor(f, conditions, "-cl-std=CL3.0");
 }
 

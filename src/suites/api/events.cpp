@@ -25,7 +25,8 @@ constexpr Wait waits[] = {
        CRULLER_CL(clFlush, commands);
        CRULLER_CL(clFinish, commands);
      }},
-    {"clWaitForEvents/waits", [](Fixture&, cl_command_queue, cl_event write) { CRULLER_CL(clWaitForEvents, 1, &write); }},
+    {"clWaitForEvents/waits",
+     [](Fixture&, cl_command_queue, cl_event write) { CRULLER_CL(clWaitForEvents, 1, &write); }},
     {"clWaitForEvents/waits_for_last_in_list",
      [](Fixture& f, cl_command_queue, cl_event write) {
        CRULLER_CL(clWaitForEvents, 2, std::array<cl_event, 2>{f[complete_event], write}.data());
@@ -38,11 +39,12 @@ constexpr Wait waits[] = {
        f.own(events[0]);
        CRULLER_CL(clWaitForEvents, 2, events.data());
      }},
-    {"clEnqueueReadBuffer/waits",
-     [](Fixture& f, cl_command_queue commands, cl_event write) { read_behind(f, commands, CL_TRUE, write, nullptr); }},
+    {"clEnqueueReadBuffer/waits", [](Fixture& f, cl_command_queue commands,
+                                     cl_event write) { read_behind(f, commands, CL_TRUE, write, nullptr); }},
     {"clEnqueueMapBuffer/waits",
      [](Fixture& f, cl_command_queue commands, cl_event write) {
-       void* const pointer = CRULLER_CL_CREATE(clEnqueueMapBuffer, commands, f[buffer], CL_TRUE, CL_MAP_READ, 0, 4, 1, &write, nullptr);
+       void* const pointer = CRULLER_CL_CREATE(clEnqueueMapBuffer, commands, f[buffer], CL_TRUE, CL_MAP_READ,
+                                               0, 4, 1, &write, nullptr);
        CRULLER_CL(clEnqueueUnmapMemObject, commands, f[buffer], pointer, 0, nullptr, nullptr);
      }},
     {"clEnqueueMarker/waits",
@@ -59,7 +61,8 @@ constexpr Wait waits[] = {
      }},
 };
 
-/// The write is held until this thread has fallen asleep, so a call that does not wait is found without a race.
+/// The write is held until this thread has fallen asleep, so a call that does not wait is found without a
+/// race.
 void expect_wait(Fixture& f, const Wait& way, cl_command_queue_properties properties) {
   cl_command_queue commands = new_queue(f, properties);
   cl_event gate = f.user_event();
@@ -67,15 +70,17 @@ void expect_wait(Fixture& f, const Wait& way, cl_command_queue_properties proper
   f[complete_event];
   f.bound_waits();
   std::atomic<bool> is_open = false;
+  repro::complete_later(gate);
   const std::jthread opener([&] {
-    settle(f.device);
+    await_sleep(f.device);
     is_open = true;
     clSetUserEventStatus(gate, CL_COMPLETE);
   });
   way.wait(f, commands, write);
   const bool has_waited = is_open;
   status_of(write);
-  f.expect(has_waited, "waiting", "the call returned while a user event held the command");
+  f.expect(has_waited, "waiting", "the call returned while a user event held the command",
+           [] { repro::expect_answer(CL_COMPLETE, CL_COMPLETE); });
 }
 
 struct EventCalls {
@@ -98,12 +103,16 @@ EventCalls& register_callback(Fixture& f, cl_event event, cl_int status) {
 
 /// A negative `status` stands for any error.
 void expect_one_call(Fixture& f, const EventCalls& calls, cl_event event, cl_int status) {
-  if (!f.expect(eventually(f.device, [&] { return calls.count > 0; }), "callback", "it never came")) return;
+  const auto record = [&] { repro::expect_callback(&calls, status); };
+  if (!f.expect(eventually(f.device, [&] { return calls.count > 0; }), "callback", "it never came", record))
+    return;
   settle(f.device);
-  f.expect(calls.count == 1, "repeated callback");
+  f.expect(calls.count == 1, "repeated callback", {}, record);
   f.expect(calls.event == event, "event in the callback");
-  f.expect(status < 0 ? calls.status < 0 : calls.status == status, "status in the callback",
-           format("got {}; required is {}", calls.status.load(), status < 0 ? "an error" : std::to_string(status)));
+  f.expect(
+      status < 0 ? calls.status < 0 : calls.status == status, "status in the callback",
+      format("got {}; required is {}", calls.status.load(), status < 0 ? "an error" : std::to_string(status)),
+      record);
 }
 
 /// Two callbacks are registered before the event has that status, and one afterwards.
@@ -121,7 +130,8 @@ void calls_back(Fixture& f) {
 
 template <Object held>
 void calls_back_after_failure(Fixture& f) {
-  f.require(is_cpu(f.device) || held == pending_event, "a CPU, since a terminated command may hang the device");
+  f.require(is_cpu(f.device) || held == pending_event,
+            "a CPU, since a terminated command may hang the device");
   f.use_own_context();
   const EventCalls& calls = register_callback(f, f[held], CL_COMPLETE);
   CRULLER_CL(clSetUserEventStatus, f[pending_event], failure_status);
@@ -145,7 +155,9 @@ void calls_back_after_release(Fixture& f) {
 void callback_sets_user_event(Fixture& f) {
   cl_event first = enqueue_write(f, f[queue]);
   cl_event second = f[held_event];
-  const auto open = [](cl_event, cl_int, void* gate) { clSetUserEventStatus(static_cast<cl_event>(gate), CL_COMPLETE); };
+  const auto open = [](cl_event, cl_int, void* gate) {
+    clSetUserEventStatus(static_cast<cl_event>(gate), CL_COMPLETE);
+  };
   f.bound_waits();
   CRULLER_CL(clSetEventCallback, first, CL_COMPLETE, open, f[pending_event]);
   CRULLER_CL(clFinish, f[queue]);
@@ -178,7 +190,8 @@ void ends_long_chain(Fixture& f) {
   for (int i = 0; i < long_chain; ++i) {
     cl_event previous = last.get();
     cl_event next = nullptr;
-    CRULLER_CL(clEnqueueMarkerWithWaitList, commands.get(), i > 0 ? 1 : 0, i > 0 ? &previous : nullptr, &next);
+    CRULLER_CL(clEnqueueMarkerWithWaitList, commands.get(), i > 0 ? 1 : 0, i > 0 ? &previous : nullptr,
+               &next);
     last.reset(next);
     if (i % 500 == 0) CRULLER_CL(clFinish, commands.get());
   }
@@ -193,12 +206,15 @@ void waits_for_long_list(Fixture& f) {
   std::vector<cl_event> gates(1000);
   for (cl_event& gate : gates) gate = f.user_event();
   cl_event marker = nullptr;
-  CRULLER_CL(clEnqueueMarkerWithWaitList, f[queue], static_cast<cl_uint>(gates.size()), gates.data(), &marker);
+  CRULLER_CL(clEnqueueMarkerWithWaitList, f[queue], static_cast<cl_uint>(gates.size()), gates.data(),
+             &marker);
   f.own(marker);
   f.bound_waits();
-  for (cl_event gate : std::span(gates).first(gates.size() - 1)) CRULLER_CL(clSetUserEventStatus, gate, CL_COMPLETE);
+  for (cl_event gate : std::span(gates).first(gates.size() - 1))
+    CRULLER_CL(clSetUserEventStatus, gate, CL_COMPLETE);
   settle(f.device);
-  f.expect(status_of(marker) > CL_RUNNING, "order", "the marker did not wait for the last event");
+  f.expect_between(static_cast<cl_uint>(status_of(marker)), CL_SUBMITTED, CL_QUEUED,
+                   "status before the last event");
   CRULLER_CL(clSetUserEventStatus, gates.back(), CL_COMPLETE);
   CRULLER_CL(clWaitForEvents, 1, &marker);
 }

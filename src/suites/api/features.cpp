@@ -9,7 +9,8 @@ namespace {
 
 void refuses_allocations(Fixture& f) {
   f.require_version(200);
-  const auto expect_null = [&](const char* subject, cl_svm_mem_flags flags, std::size_t size, cl_uint boundary) {
+  const auto expect_null = [&](const char* subject, cl_svm_mem_flags flags, std::size_t size,
+                               cl_uint boundary) {
     void* const pointer = clSVMAlloc(f[context], flags, size, boundary);
     if (!f.expect(pointer == nullptr, subject, "the call gave memory")) clSVMFree(f[context], pointer);
   };
@@ -24,14 +25,17 @@ void refuses_allocations(Fixture& f) {
 
 void aligns_allocations(Fixture& f) {
   f.require(has_svm(f), "SVM");
-  f.expect(f[svm].bits % (f.device.embedded ? sizeof(cl_int16) : sizeof(cl_long16)) == 0, "default alignment");
+  f.expect(f[svm].bits % (f.device.embedded ? sizeof(cl_int16) : sizeof(cl_long16)) == 0,
+           "default alignment");
   clSVMFree(f[context], nullptr);
 }
 
 void frees_in_order(Fixture& f) {
   f.require(has_svm(f), "SVM");
   auto* const freed = std::construct_at(static_cast<std::atomic<void*>*>(f.memory(sizeof(void*))));
-  const auto note = [](cl_command_queue, cl_uint, void** pointers, void* data) { *static_cast<std::atomic<void*>*>(data) = *pointers; };
+  const auto note = [](cl_command_queue, cl_uint, void** pointers, void* data) {
+    *static_cast<std::atomic<void*>*>(data) = *pointers;
+  };
   void* list_of_one = f[svm];
   cl_event gate = f.user_event();
   CRULLER_CL(clEnqueueSVMFree, f[queue], 1, &list_of_one, note, freed, 1, &gate, nullptr);
@@ -102,12 +106,14 @@ class CommandBuffer {
 
   cl_int record(cl_kernel launched) {
     return find<clCommandNDRangeKernelKHR_fn>("clCommandNDRangeKernelKHR")(
-        handle_, nullptr, nullptr, launched, 1, nullptr, f_[list<1>], f_[list<1>], 0, nullptr, nullptr, nullptr);
+        handle_, nullptr, nullptr, launched, 1, nullptr, f_[list<1>], f_[list<1>], 0, nullptr, nullptr,
+        nullptr);
   }
   cl_int finalize() { return find<clFinalizeCommandBufferKHR_fn>("clFinalizeCommandBufferKHR")(handle_); }
   cl_int run() {
     cl_event event = nullptr;
-    const cl_int status = find<clEnqueueCommandBufferKHR_fn>("clEnqueueCommandBufferKHR")(0, nullptr, handle_, 0, nullptr, &event);
+    const cl_int status = find<clEnqueueCommandBufferKHR_fn>("clEnqueueCommandBufferKHR")(0, nullptr, handle_,
+                                                                                          0, nullptr, &event);
     if (f_.own(event) != nullptr) CRULLER_CL(clWaitForEvents, 1, &event);
     settle(f_.device);
     return status;
@@ -117,7 +123,8 @@ class CommandBuffer {
   template <class Function>
   Function find(const char* name) {
     void* const address = clGetExtensionFunctionAddressForPlatform(f_.device.platform, name);
-    if (address == nullptr) throw Failure(format("{} is missing", name), Cause(FailureKind::api_error).add("call", name));
+    if (address == nullptr)
+      throw Failure(format("{} is missing", name), Cause(FailureKind::api_error).add("call", name));
     return reinterpret_cast<Function>(address);
   }
 
@@ -149,7 +156,8 @@ void keeps_states_apart(Fixture& f) {
 }
 
 void finds_no_unknown_function(Fixture& f) {
-  f.expect(clGetExtensionFunctionAddressForPlatform(f.device.platform, "clNoSuchFunctionKHR") == nullptr, "with platform");
+  f.expect(clGetExtensionFunctionAddressForPlatform(f.device.platform, "clNoSuchFunctionKHR") == nullptr,
+           "with platform");
   f.expect(clGetExtensionFunctionAddress("clNoSuchFunctionKHR") == nullptr, "without platform");
 }
 
@@ -159,8 +167,10 @@ constexpr Scenario feature_scenarios[] = {
     {"clEnqueueSVMFree/callback", frees_in_order},
     {"clCreatePipe/packets", passes_packets<5>},
     {"clCreatePipe/as_many_packets_as_fit", passes_packets<16>},
-    {"clCreateCommandQueueWithProperties/children_after_parent", [](Fixture& f) { expect_children(f, "after_parent", 15); }},
-    {"clCreateCommandQueueWithProperties/child_after_event", [](Fixture& f) { expect_children(f, "after_event", 15); }},
+    {"clCreateCommandQueueWithProperties/children_after_parent",
+     [](Fixture& f) { expect_children(f, "after_parent", 15); }},
+    {"clCreateCommandQueueWithProperties/child_after_event",
+     [](Fixture& f) { expect_children(f, "after_event", 15); }},
     {"clEnqueueCommandBufferKHR/runs_twice", replays_commands},
     {"clFinalizeCommandBufferKHR/states", keeps_states_apart},
     {"clGetExtensionFunctionAddressForPlatform/unknown_function", finds_no_unknown_function},

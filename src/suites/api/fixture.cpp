@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "platform/files.hpp"
-#include "repro/recorder.hpp"
 #include "suites/api/objects.hpp"
 
 namespace cruller::api {
@@ -93,26 +92,29 @@ void Fixture::require_version(int version) const {
   if (device.version < version) throw Skip(format("needs OpenCL {}.{}", version / 100, version / 10 % 10));
 }
 
-void Fixture::fail(std::string_view subject, std::string_view finding) {
+bool Fixture::expect(bool holds, std::string_view subject, std::string_view finding,
+                     const std::function<void()>& record) {
+  if (holds) return true;
+  if (result_.status != Status::fail) record();
   result_.status = Status::fail;
   if (!result_.cause) result_.cause.emplace(FailureKind::assertion);
   result_.cause->add("check", subject);
   result_.message += format("{}{}: {}", result_.message.empty() ? "" : "\n", subject,
                             finding.empty() ? "not as required" : finding);
+  return false;
 }
 
-bool Fixture::expect(bool holds, std::string_view subject, std::string_view finding) {
-  if (holds) return true;
-  repro::reject_outputs();
-  fail(subject, finding);
-  return false;
+bool Fixture::expect_of_answer(bool holds, std::string_view subject, std::string_view finding) {
+  return expect(holds, subject, finding, repro::reject_outputs);
 }
 
 bool Fixture::expect_status(cl_int status, std::span<const cl_int> allowed, std::string_view subject) {
   if (std::ranges::contains(allowed, status)) return true;
   std::vector<std::string> names;
   for (const cl_int each : allowed) names.push_back(status_name(each));
-  fail(subject, format("the call gave {}; required is {}", describe_error(status), join(names, " or ")));
+  expect(false, subject,
+         format("the call gave {}; required is {}", describe_error(status), join(names, " or ")),
+         [&] { repro::expect_status(allowed); });
   result_.cause->add("returned", status_name(status));
   return false;
 }
@@ -122,10 +124,17 @@ bool Fixture::expect_status(cl_int status, cl_int required, std::string_view sub
 }
 
 bool Fixture::expect_equal(Word got, Word required, std::string_view subject) {
-  if (got.bits == required.bits) return true;
-  return expect(false, subject,
-                format("got {0} ({0:#x}); required is {1} ({1:#x})", static_cast<std::int64_t>(got.bits),
-                       static_cast<std::int64_t>(required.bits)));
+  return expect_between(got.bits, required.bits, required.bits, subject);
+}
+
+bool Fixture::expect_between(std::uint64_t got, std::uint64_t least, std::uint64_t most,
+                             std::string_view subject) {
+  if (least <= got && got <= most) return true;
+  const char* const relation = least == most ? "" : got < least ? "at least " : "at most ";
+  return expect(
+      false, subject,
+      format("got {0} ({0:#x}); required is {1}{2} ({2:#x})", got, relation, got < least ? least : most),
+      [&] { repro::expect_answer(least, most); });
 }
 
 void Fixture::note(std::string_view text) {

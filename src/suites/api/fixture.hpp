@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "opencl/context.hpp"
+#include "repro/recorder.hpp"
 #include "suites/api/waiting.hpp"
 
 namespace cruller::api {
@@ -99,12 +100,17 @@ class Fixture {
   void require_version(int version) const;
 
   // A failed check lets the rule go on. `subject` becomes a fact of the cause, so it holds no measured value.
-  bool expect(bool holds, std::string_view subject, std::string_view finding = {});
+  // The first that fails is the one that a reproducer repeats, and `record` tells the recorder how.
+  bool expect(bool holds, std::string_view subject, std::string_view finding = {},
+              const std::function<void()>& record = repro::cannot_check);
+  /// For what the last query or read gave. The reproducer looks for the same answer.
+  bool expect_of_answer(bool holds, std::string_view subject, std::string_view finding = {});
   /// For the call that was made last.
   bool expect_status(cl_int status, std::span<const cl_int> allowed, std::string_view subject);
   bool expect_status(cl_int status, cl_int required, std::string_view subject);
   /// For a number that the last read or query gave.
   bool expect_equal(Word got, Word required, std::string_view subject);
+  bool expect_between(std::uint64_t got, std::uint64_t least, std::uint64_t most, std::string_view subject);
   void note(std::string_view text);
   const Result& result() const { return result_; }
 
@@ -114,7 +120,6 @@ class Fixture {
 
  private:
   void finish_at_end(cl_command_queue queue);
-  void fail(std::string_view subject, std::string_view finding);
 
   const Environment& environment_;
   const Case& case_;

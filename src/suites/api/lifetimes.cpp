@@ -17,7 +17,8 @@ struct CountedType {
   cl_int if_null;
 };
 
-#define CRULLER_COUNTED(type, info) CRULLER_API(clRetain##type), CRULLER_API(clRelease##type), CRULLER_API(clGet##info##Info)
+#define CRULLER_COUNTED(type, info) \
+  CRULLER_API(clRetain##type), CRULLER_API(clRelease##type), CRULLER_API(clGet##info##Info)
 constexpr CountedType counted_types[] = {
     {CRULLER_COUNTED(Device, Device), CL_DEVICE_REFERENCE_COUNT, sub_device, CL_INVALID_DEVICE},
     {CRULLER_COUNTED(Context, Context), CL_CONTEXT_REFERENCE_COUNT, foreign<context>, CL_INVALID_CONTEXT},
@@ -35,7 +36,8 @@ void counts_references(Fixture& f, const CountedType& type) {
   const std::array object{f[type.object]};
   const auto count = [&] {
     cl_uint* const place = f.memory(sizeof(cl_uint));
-    check(type.info.call(f, std::array<Word, 5>{object[0], type.count, sizeof *place, place, 0}).status, type.info.name);
+    check(type.info.call(f, std::array<Word, 5>{object[0], type.count, sizeof *place, place, 0}).status,
+          type.info.name);
     return *place;
   };
   const cl_uint first = count();
@@ -50,7 +52,8 @@ void counts_references(Fixture& f, const CountedType& type) {
 /// The destructor callbacks that have run, as the digits of a number.
 class Destructions {
  public:
-  explicit Destructions(Fixture& f) : f_(f), digits_(std::construct_at(static_cast<std::atomic<int>*>(f.memory(sizeof(int))))) {}
+  explicit Destructions(Fixture& f)
+      : f_(f), digits_(std::construct_at(static_cast<std::atomic<int>*>(f.memory(sizeof(int))))) {}
 
   template <int digit, class T>
   void watch(cl_int (*set)(T, void (*)(T, void*), void*), T object) {
@@ -58,7 +61,8 @@ class Destructions {
       auto& digits = *static_cast<std::atomic<int>*>(data);
       digits = 10 * digits + digit;
     };
-    check(set(object, append, digits_), std::is_same_v<T, cl_mem> ? "clSetMemObjectDestructorCallback" : "clSetContextDestructorCallback");
+    check(set(object, append, digits_),
+          std::is_same_v<T, cl_mem> ? "clSetMemObjectDestructorCallback" : "clSetContextDestructorCallback");
   }
 
   void expect_none() {
@@ -78,7 +82,8 @@ class Destructions {
 };
 
 Memory watched_buffer(Fixture& f, Destructions& destructions) {
-  Memory made(CRULLER_CL_CREATE(clCreateBuffer, f[context], CL_MEM_COPY_HOST_PTR, buffer_size, f.keep(std::array<cl_uint, buffer_size / 4>{7})));
+  Memory made(CRULLER_CL_CREATE(clCreateBuffer, f[context], CL_MEM_COPY_HOST_PTR, buffer_size,
+                                f.keep(std::array<cl_uint, buffer_size / 4>{7})));
   destructions.watch<1>(clSetMemObjectDestructorCallback, made.get());
   destructions.watch<2>(clSetMemObjectDestructorCallback, made.get());
   return made;
@@ -97,7 +102,8 @@ void destroys_buffer(Fixture& f) {
 void sub_buffer_keeps_parent(Fixture& f) {
   Destructions destructions(f);
   Memory parent = watched_buffer(f, destructions);
-  Memory part(CRULLER_CL_CREATE(clCreateSubBuffer, parent.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, f.array({0, 16})));
+  Memory part(
+      CRULLER_CL_CREATE(clCreateSubBuffer, parent.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, f.array({0, 16})));
   parent.reset();
   destructions.expect_none();
   part.reset();
@@ -140,15 +146,18 @@ void release_flushes(Fixture& f) {
   Queue commands = f.worker.create_queue(0);
   cl_event write = enqueue_write(f, commands.get());
   commands.reset();
-  f.expect(eventually(f.device, [&] { return status_of(write) == CL_COMPLETE; }), "flush", "the command never ran");
+  f.expect(eventually(f.device, [&] { return status_of(write) == CL_COMPLETE; }), "flush",
+           "the command never ran");
 }
 
 void works_on_sub_device(Fixture& f) {
   cl_device_id part = f[sub_device];
   cl_context own = f.own(CRULLER_CL_CREATE(clCreateContext, nullptr, 1, &part, nullptr, nullptr));
-  f.expect_equal(query<cl_device_id>(clGetContextInfo, own, InfoName{CL_CONTEXT_DEVICES}), part, "CL_CONTEXT_DEVICES");
+  f.expect_equal(query<cl_device_id>(clGetContextInfo, own, InfoName{CL_CONTEXT_DEVICES}), part,
+                 "CL_CONTEXT_DEVICES");
   cl_command_queue commands = f.own(CRULLER_CL_CREATE(clCreateCommandQueue, own, part, 0));
-  f.expect_equal(query<cl_device_id>(clGetCommandQueueInfo, commands, InfoName{CL_QUEUE_DEVICE}), part, "CL_QUEUE_DEVICE");
+  f.expect_equal(query<cl_device_id>(clGetCommandQueueInfo, commands, InfoName{CL_QUEUE_DEVICE}), part,
+                 "CL_QUEUE_DEVICE");
   cl_mem memory = f.own(CRULLER_CL_CREATE(clCreateBuffer, own, CL_MEM_COPY_HOST_PTR, 4, f.keep(cl_uint{7})));
   f.bound_waits();
   f.expect_equal(first_word(f, memory, commands), 7, "result");
@@ -158,18 +167,21 @@ void keeps_many_buffers_apart(Fixture& f) {
   std::vector<cl_mem> buffers(2000);
   for (cl_uint index = 0; cl_mem& each : buffers) {
     each = f.own(CRULLER_CL_CREATE(clCreateBuffer, f[context], CL_MEM_COPY_HOST_PTR, sizeof index, &index));
-    CRULLER_CL(clEnqueueCopyBuffer, f[queue], each, f[buffer], 0, index * sizeof index, sizeof index, 0, nullptr, nullptr);
+    CRULLER_CL(clEnqueueCopyBuffer, f[queue], each, f[buffer], 0, index * sizeof index, sizeof index, 0,
+               nullptr, nullptr);
     ++index;
   }
   const cl_uint* const words = f[host];
   CRULLER_CL(clEnqueueReadBuffer, f[queue], f[buffer], CL_TRUE, 0, buffer_size, f[host], 0, nullptr, nullptr);
-  f.expect(std::ranges::equal(std::span(words, buffers.size()), std::views::iota(0UZ, buffers.size())), "result");
+  f.expect(std::ranges::equal(std::span(words, buffers.size()), std::views::iota(0UZ, buffers.size())),
+           "result");
 }
 
 /// Runs a function on some threads at once, and rethrows what any of them throws.
 void on_threads(const std::function<void(cl_uint thread)>& work) {
   std::vector<std::future<void>> threads;
-  for (cl_uint thread = 0; thread < 4; ++thread) threads.push_back(std::async(std::launch::async, work, thread));
+  for (cl_uint thread = 0; thread < 4; ++thread)
+    threads.push_back(std::async(std::launch::async, work, thread));
   for (std::future<void>& each : threads) each.get();
 }
 
@@ -177,7 +189,9 @@ constexpr cl_uint turns_per_thread = 200;
 
 void counts_from_threads(Fixture& f) {
   cl_mem shared = f[buffer];
-  const auto count = [&] { return query<cl_uint>(clGetMemObjectInfo, shared, InfoName{CL_MEM_REFERENCE_COUNT}); };
+  const auto count = [&] {
+    return query<cl_uint>(clGetMemObjectInfo, shared, InfoName{CL_MEM_REFERENCE_COUNT});
+  };
   const cl_uint first = count();
   on_threads([&](cl_uint) {
     for (cl_uint turn = 0; turn < turns_per_thread; ++turn) CRULLER_CL(clRetainMemObject, shared);
@@ -199,8 +213,10 @@ void transfers_from_threads(Fixture& f) {
       const Memory memory = f.worker.create_buffer(0, sizeof turn);
       const cl_uint sent = thread << 16 | turn;
       cl_uint got = ~sent;
-      CRULLER_CL(clEnqueueFillBuffer, commands, memory.get(), &sent, sizeof sent, 0, sizeof sent, 0, nullptr, nullptr);
-      CRULLER_CL(clEnqueueReadBuffer, commands, memory.get(), CL_TRUE, 0, sizeof got, &got, 0, nullptr, nullptr);
+      CRULLER_CL(clEnqueueFillBuffer, commands, memory.get(), &sent, sizeof sent, 0, sizeof sent, 0, nullptr,
+                 nullptr);
+      CRULLER_CL(clEnqueueReadBuffer, commands, memory.get(), CL_TRUE, 0, sizeof got, &got, 0, nullptr,
+                 nullptr);
       if (got != sent) is_right = false;
     }
   });
@@ -225,11 +241,13 @@ constexpr Scenario lifetime_scenarios[] = {
 
 void add_lifetimes(Rules& rules) {
   for (const CountedType& type : counted_types) {
-    rules.emplace_back(format("{}/count", type.retain.name), [&type](Fixture& f) { counts_references(f, type); });
+    rules.emplace_back(format("{}/count", type.retain.name),
+                       [&type](Fixture& f) { counts_references(f, type); });
     for (const EntryPoint function : {type.retain, type.release}) {
-      rules.emplace_back(refusal_name(function.name, type.if_null, "no_object"), [function, &type](Fixture& f) {
-        f.expect_status(function.call(f, std::array{Word(0)}).status, type.if_null, "no_object");
-      });
+      rules.emplace_back(
+          refusal_name(function.name, type.if_null, "no_object"), [function, &type](Fixture& f) {
+            f.expect_status(function.call(f, std::array{Word(0)}).status, type.if_null, "no_object");
+          });
     }
   }
   add_scenarios(rules, lifetime_scenarios);

@@ -5,7 +5,8 @@ namespace cruller::api {
 namespace {
 
 Word context_with_properties(Fixture& f) {
-  return f.own(CRULLER_CL_CREATE(clCreateContext, f.array({CL_CONTEXT_PLATFORM, platform, 0}), 1, &f.device.id, nullptr, nullptr));
+  return f.own(CRULLER_CL_CREATE(clCreateContext, f.array({CL_CONTEXT_PLATFORM, platform, 0}), 1,
+                                 &f.device.id, nullptr, nullptr));
 }
 Word context_with_device_twice(Fixture& f) {
   return f.own(CRULLER_CL_CREATE(clCreateContext, nullptr, 2, f.array({device, device}), nullptr, nullptr));
@@ -40,7 +41,8 @@ Word buffer_with_properties(Fixture& f) {
 template <int unmaps>
 Word mapped_twice(Fixture& f) {
   for (int i = 0; i < 2; ++i) {
-    void* const pointer = CRULLER_CL_CREATE(clEnqueueMapBuffer, f[queue], f[buffer], CL_TRUE, CL_MAP_READ, 0, 16, 0, nullptr, nullptr);
+    void* const pointer = CRULLER_CL_CREATE(clEnqueueMapBuffer, f[queue], f[buffer], CL_TRUE, CL_MAP_READ, 0,
+                                            16, 0, nullptr, nullptr);
     const auto unmap = [pointer, &f] {
       cl_event event = nullptr;
       clEnqueueUnmapMemObject(f[queue], f[buffer], pointer, 0, nullptr, &event);
@@ -57,14 +59,16 @@ Word mapped_twice(Fixture& f) {
 }
 Word sampler_with_properties(Fixture& f) {
   f.require(since<200>(f) && f.device.images, "OpenCL 2.0 and images");
-  return f.own(CRULLER_CL_CREATE(clCreateSamplerWithProperties, f[context], f.array({CL_SAMPLER_FILTER_MODE, CL_FILTER_LINEAR, 0})));
+  return f.own(CRULLER_CL_CREATE(clCreateSamplerWithProperties, f[context],
+                                 f.array({CL_SAMPLER_FILTER_MODE, CL_FILTER_LINEAR, 0})));
 }
 
 constexpr const char* defines = "-DA=1 -D B";
 Word program_with_options(Fixture& f) { return built(f, new_program(f, small_source), defines); }
 /// The first length stops short of its string's end, and the second stands for all of it.
 Word program_in_pieces(Fixture& f) {
-  return f.own(CRULLER_CL_CREATE(clCreateProgramWithSource, f[context], 2, f.array({"kernel void @", "k() {}"}), f.array({12, 0})));
+  return f.own(CRULLER_CL_CREATE(clCreateProgramWithSource, f[context], 2,
+                                 f.array({"kernel void @", "k() {}"}), f.array({12, 0})));
 }
 Word library(Fixture& f) { return linked(f, {f[compiled_program]}, "-create-library"); }
 template <Object program>
@@ -127,10 +131,15 @@ constexpr Answer event_answers[] = {
     {CL_EVENT_CONTEXT, handle, is(context)},
     {CL_EVENT_REFERENCE_COUNT, one<cl_uint>, is_held},
 };
-constexpr Answer one_kernel[] = {{CL_PROGRAM_NUM_KERNELS, one<size_t>, is(1)}, {CL_PROGRAM_KERNEL_NAMES, text, is("k")}};
-constexpr Answer build_status(cl_int status) { return {CL_PROGRAM_BUILD_STATUS, one<cl_int>, is_status(status)}; }
+constexpr Answer one_kernel[] = {{CL_PROGRAM_NUM_KERNELS, one<size_t>, is(1)},
+                                 {CL_PROGRAM_KERNEL_NAMES, text, is("k")}};
+constexpr Answer build_status(cl_int status) {
+  return {CL_PROGRAM_BUILD_STATUS, one<cl_int>, is_status(status)};
+}
 constexpr Answer binary_type(cl_uint type) { return {CL_PROGRAM_BINARY_TYPE, one<cl_uint>, is(type)}; }
-constexpr Answer execution_status(cl_int status) { return {CL_EVENT_COMMAND_EXECUTION_STATUS, one<cl_int>, is_status(status)}; }
+constexpr Answer execution_status(cl_int status) {
+  return {CL_EVENT_COMMAND_EXECUTION_STATUS, one<cl_int>, is_status(status)};
+}
 
 constexpr EntryPoint context_info = CRULLER_API(clGetContextInfo);
 constexpr EntryPoint queue_info = CRULLER_API(clGetCommandQueueInfo);
@@ -275,8 +284,10 @@ constexpr struct {
     {"table", "record*", CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_TYPE_CONST},
     {"small", "uchar", CL_KERNEL_ARG_ADDRESS_PRIVATE},
     {"fixed", "int*", CL_KERNEL_ARG_ADDRESS_GLOBAL},
-    {"from", "image2d_t", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_NONE, CL_KERNEL_ARG_ACCESS_READ_ONLY},
-    {"to", "image2d_t", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_NONE, CL_KERNEL_ARG_ACCESS_WRITE_ONLY},
+    {"from", "image2d_t", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_NONE,
+     CL_KERNEL_ARG_ACCESS_READ_ONLY},
+    {"to", "image2d_t", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_NONE,
+     CL_KERNEL_ARG_ACCESS_WRITE_ONLY},
     {"how", "sampler_t", CL_KERNEL_ARG_ADDRESS_PRIVATE},
 };
 
@@ -294,27 +305,30 @@ void describes_arguments(Fixture& f) {
 }
 
 void lists_attributes(Fixture& f) {
-  const std::string got = query_text(clGetKernelInfo, f[kernel_of_many_types], InfoName{CL_KERNEL_ATTRIBUTES});
+  const std::string got =
+      query_text(clGetKernelInfo, f[kernel_of_many_types], InfoName{CL_KERNEL_ATTRIBUTES});
   for (const char* attribute : {"vec_type_hint(float4)", "work_group_size_hint(4,1,1)"})
-    f.expect(got.contains(attribute), attribute, "it is not in \"" + got + '"');
+    f.expect_of_answer(got.contains(attribute), attribute, "it is not in \"" + got + '"');
 }
 
 void counts_sub_groups(Fixture& f) {
   const auto ask = [&](InfoName name, const std::size_t* input) {
     std::size_t* const answer = f.memory(sizeof(std::size_t));
-    CRULLER_CL(clGetKernelSubGroupInfo, f[sub_group_kernel], f.device.id, name, input != nullptr ? sizeof *input : 0,
-               input, sizeof *answer, answer, nullptr);
+    CRULLER_CL(clGetKernelSubGroupInfo, f[sub_group_kernel], f.device.id, name,
+               input != nullptr ? sizeof *input : 0, input, sizeof *answer, answer, nullptr);
     return *answer;
   };
   const std::size_t items = f.worker.largest_group(f[sub_group_kernel]);
   const std::size_t size = std::max(ask(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, &items), 1UZ);
   const std::size_t count = (items + size - 1) / size;
-  f.expect_equal(ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, &items), count, "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE");
+  f.expect_equal(ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, &items), count,
+                 "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE");
   f.expect(ask(CL_KERNEL_MAX_NUM_SUB_GROUPS, nullptr) >= count, "CL_KERNEL_MAX_NUM_SUB_GROUPS");
   f.expect_equal(ask(CL_KERNEL_COMPILE_NUM_SUB_GROUPS, nullptr), 0, "CL_KERNEL_COMPILE_NUM_SUB_GROUPS");
   const std::size_t fitting = ask(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &count);
   if (fitting != 0)
-    f.expect_equal(ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, &fitting), count, "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT");
+    f.expect_equal(ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, &fitting), count,
+                   "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT");
 }
 
 constexpr Scenario kernel_query_scenarios[] = {

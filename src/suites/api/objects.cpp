@@ -232,7 +232,7 @@ cl_program from_binary(Fixture& f, std::string_view binary) {
   cl_int loaded = CL_INVALID_VALUE;
   cl_program program = f.own(
       CRULLER_CL_CREATE(clCreateProgramWithBinary, f[context], 1, &f.device.id, &size, &bytes, &loaded));
-  f.expect_equal(loaded, CL_SUCCESS, "binary_status");
+  f.expect(loaded == CL_SUCCESS, "binary_status");
   return program;
 }
 

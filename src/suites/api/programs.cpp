@@ -13,7 +13,8 @@ void expect_result(Fixture& f, cl_program program, cl_uint required, const char*
 }
 
 cl_program object_of(Fixture& f, const char* source) { return compiled(f, new_program(f, source)); }
-constexpr const char* caller_source = "uint twice(uint x); kernel void k(global uint* out) { *out = twice(21); }";
+constexpr const char* caller_source =
+    "uint twice(uint x); kernel void k(global uint* out) { *out = twice(21); }";
 constexpr const char* callee_source = "uint twice(uint x) { return 2 * x; }";
 
 void runs_from_binary(Fixture& f) { expect_result(f, built(f, f[binary_program]), 7); }
@@ -24,7 +25,9 @@ void runs_from_binary_in_another_context(Fixture& f) {
   f.expect_equal(result_of_kernel(other, new_kernel(other, program)), 7, "result");
 }
 
-void links_two_objects(Fixture& f) { expect_result(f, linked(f, {object_of(f, caller_source), object_of(f, callee_source)}), 42); }
+void links_two_objects(Fixture& f) {
+  expect_result(f, linked(f, {object_of(f, caller_source), object_of(f, callee_source)}), 42);
+}
 
 void links_library(Fixture& f) {
   cl_program archive = linked(f, {object_of(f, callee_source)}, "-create-library -enable-link-options");
@@ -32,60 +35,81 @@ void links_library(Fixture& f) {
 }
 
 void links_binaries(Fixture& f) {
-  expect_result(f, linked(f, {from_binary(f, binary_of(object_of(f, caller_source))),
-                              from_binary(f, binary_of(object_of(f, callee_source)))}), 42);
+  expect_result(f,
+                linked(f, {from_binary(f, binary_of(object_of(f, caller_source))),
+                           from_binary(f, binary_of(object_of(f, callee_source)))}),
+                42);
 }
 
 void links_constants(Fixture& f) {
-  expect_result(f, linked(f, {object_of(f, "extern constant uint table[2];\n"
-                                           "kernel void k(global uint* out) { *out = table[(*out + 1) & 1]; }"),
-                              object_of(f, "constant uint table[2] = {5, 6};")}), 6);
+  expect_result(f,
+                linked(f, {object_of(f,
+                                     "extern constant uint table[2];\n"
+                                     "kernel void k(global uint* out) { *out = table[(*out + 1) & 1]; }"),
+                           object_of(f, "constant uint table[2] = {5, 6};")}),
+                6);
 }
 
 void keeps_static_names_apart(Fixture& f) {
-  expect_result(f, linked(f, {object_of(f, "static uint own(void) { return 1; } uint other(void);\n"
-                                           "kernel void k(global uint* out) { *out = own() + other(); }"),
-                              object_of(f, "static uint own(void) { return 20; } uint other(void) { return own(); }")}), 21);
+  expect_result(
+      f,
+      linked(f, {object_of(f,
+                           "static uint own(void) { return 1; } uint other(void);\n"
+                           "kernel void k(global uint* out) { *out = own() + other(); }"),
+                 object_of(f, "static uint own(void) { return 20; } uint other(void) { return own(); }")}),
+      21);
 }
 
 /// Of two headers with one name, the first counts.
 void includes_embedded_headers(Fixture& f) {
-  cl_program program = new_program(f, "#include \"outer.h\"\n#if OUTER + INNER != 3\n#error wrong header\n#endif\n"
-                                      "kernel void k(global uint* out) { *out = OUTER; }");
+  cl_program program =
+      new_program(f,
+                  "#include \"outer.h\"\n#if OUTER + INNER != 3\n#error wrong header\n#endif\n"
+                  "kernel void k(global uint* out) { *out = OUTER; }");
   const std::array headers{new_program(f, "#include \"folder/inner.h\"\n#define OUTER 1\n"),
                            new_program(f, "#define INNER 2\n"), new_program(f, "#define INNER 4\n")};
   f.require(has_compiler(f), "a compiler");
-  f.expect_status(clCompileProgram(program, 1, &f.device.id, nullptr, 3, headers.data(),
-                                   f.array({"outer.h", "folder/inner.h", "folder/inner.h"}), nullptr, nullptr),
-                  CL_SUCCESS, "headers");
+  f.expect_status(
+      clCompileProgram(program, 1, &f.device.id, nullptr, 3, headers.data(),
+                       f.array({"outer.h", "folder/inner.h", "folder/inner.h"}), nullptr, nullptr),
+      CL_SUCCESS, "headers");
 }
 
-void expect_build(Fixture& f, std::string_view start, const std::string& options, cl_int required, std::string_view subject) {
+void expect_build(Fixture& f, std::string_view start, const std::string& options, cl_int required,
+                  std::string_view subject) {
   f.require(has_compiler(f), "a compiler");
   cl_program program = new_program(f, format("{}\n{}", start, small_source).c_str());
   f.expect_status(clBuildProgram(program, 0, nullptr, options.c_str(), nullptr, nullptr), required, subject);
 }
 
 void takes_options(Fixture& f) {
-  expect_build(f,
-               "#if A != 1 || B != 2 || C != 3 || !defined(__FAST_RELAXED_MATH__) || __OPENCL_C_VERSION__ != 110\n"
-               "#error an option had no effect\n#endif",
-               "  -D A -DB=2  -D C=3 -cl-std=CL1.1 -w -cl-single-precision-constant -cl-denorms-are-zero -cl-opt-disable "
-               "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only "
-               "-cl-fast-relaxed-math ",
-               CL_SUCCESS, "options");
+  expect_build(
+      f,
+      "#if A != 1 || B != 2 || C != 3 || !defined(__FAST_RELAXED_MATH__) || __OPENCL_C_VERSION__ != 110\n"
+      "#error an option had no effect\n#endif",
+      "  -D A -DB=2  -D C=3 -cl-std=CL1.1 -w -cl-single-precision-constant -cl-denorms-are-zero "
+      "-cl-opt-disable "
+      "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only "
+      "-cl-fast-relaxed-math ",
+      CL_SUCCESS, "options");
 }
 
-void makes_warnings_errors(Fixture& f) { expect_build(f, "#warning meant", "-Werror", CL_BUILD_PROGRAM_FAILURE, "-Werror"); }
+void makes_warnings_errors(Fixture& f) {
+  expect_build(f, "#warning meant", "-Werror", CL_BUILD_PROGRAM_FAILURE, "-Werror");
+}
 
 /// The header is a file that is sure to exist, also where a reproducer runs.
-void expect_folder(Fixture& f, const char* option) { expect_build(f, "#include \"null\"", option, CL_SUCCESS, "-I"); }
+void expect_folder(Fixture& f, const char* option) {
+  expect_build(f, "#include \"null\"", option, CL_SUCCESS, "-I");
+}
 
 void builds_again(Fixture& f) {
   cl_program program = new_program(f, "kernel void NAME(global uint* out) { *out = VALUE; }");
   f.require(has_compiler(f), "a compiler");
-  f.expect_status(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE, "first build");
-  CRULLER_CL(clReleaseKernel, CRULLER_CL_CREATE(clCreateKernel, built(f, program, "-DNAME=first -DVALUE=1"), "first"));
+  f.expect_status(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE,
+                  "first build");
+  CRULLER_CL(clReleaseKernel,
+             CRULLER_CL_CREATE(clCreateKernel, built(f, program, "-DNAME=first -DVALUE=1"), "first"));
   expect_result(f, built(f, program, "-DNAME=second -DVALUE=2"), 2, "second");
 }
 
@@ -106,26 +130,32 @@ void CL_CALLBACK note_build(cl_program program, void* data) {
 /// Starts a build that has a callback, which must see its outcome.
 void expect_build_callback(Fixture& f, cl_int outcome, const std::function<void(BuildCalls*)>& start) {
   f.require(has_compiler(f), "a compiler");
-  BuildCalls* const calls = std::construct_at(static_cast<BuildCalls*>(f.memory(sizeof(BuildCalls))), f.device.id);
+  BuildCalls* const calls =
+      std::construct_at(static_cast<BuildCalls*>(f.memory(sizeof(BuildCalls))), f.device.id);
   start(calls);
   if (!f.expect(eventually(f.device, [&] { return calls->count > 0; }), "callback", "it never came")) return;
   settle(f.device);
   f.expect(calls->count == 1, "callback", "it came more than once");
-  f.expect(calls->status == outcome, "status in the callback", format("got {}; required is {}", calls->status.load(), outcome));
+  f.expect(calls->status == outcome, "status in the callback",
+           format("got {}; required is {}", calls->status.load(), outcome));
 }
 
 template <Object program, cl_int outcome>
 void build_calls_back(Fixture& f) {
-  expect_build_callback(f, outcome, [&](BuildCalls* calls) { clBuildProgram(f[program], 0, nullptr, nullptr, note_build, calls); });
+  expect_build_callback(f, outcome, [&](BuildCalls* calls) {
+    clBuildProgram(f[program], 0, nullptr, nullptr, note_build, calls);
+  });
 }
 void compile_calls_back(Fixture& f) {
   expect_build_callback(f, CL_BUILD_SUCCESS, [&](BuildCalls* calls) {
-    CRULLER_CL(clCompileProgram, f[source_program], 0, nullptr, nullptr, 0, nullptr, nullptr, note_build, calls);
+    CRULLER_CL(clCompileProgram, f[source_program], 0, nullptr, nullptr, 0, nullptr, nullptr, note_build,
+               calls);
   });
 }
 void link_calls_back(Fixture& f) {
   expect_build_callback(f, CL_BUILD_SUCCESS, [&](BuildCalls* calls) {
-    f.own(CRULLER_CL_CREATE(clLinkProgram, f[context], 0, nullptr, nullptr, 1, f[list<compiled_program>], note_build, calls));
+    f.own(CRULLER_CL_CREATE(clLinkProgram, f[context], 0, nullptr, nullptr, 1, f[list<compiled_program>],
+                            note_build, calls));
   });
 }
 
@@ -138,7 +168,8 @@ void builds_after_unloading(Fixture& f) {
 void runs_long_name(Fixture& f) {
   const std::string name(300, 'n');
   cl_program program = built(f, new_program(f, replace_all(small_source, " k(", ' ' + name + '(').c_str()));
-  f.expect(query_text(clGetProgramInfo, program, InfoName{CL_PROGRAM_KERNEL_NAMES}) == name, "CL_PROGRAM_KERNEL_NAMES");
+  f.expect(query_text(clGetProgramInfo, program, InfoName{CL_PROGRAM_KERNEL_NAMES}) == name,
+           "CL_PROGRAM_KERNEL_NAMES");
   expect_result(f, program, 7, name.c_str());
 }
 
@@ -157,11 +188,14 @@ void creates_all_kernels(Fixture& f) {
   CRULLER_CL(clCreateKernelsInProgram, f[shared_program], cl_uint{kernels.size()}, kernels.data(), &count);
   std::set<std::string> names;
   for (cl_kernel each : kernels) {
-    if (f.own(each) != nullptr) names.insert(query_text(clGetKernelInfo, each, InfoName{CL_KERNEL_FUNCTION_NAME}));
+    if (f.own(each) != nullptr)
+      names.insert(query_text(clGetKernelInfo, each, InfoName{CL_KERNEL_FUNCTION_NAME}));
   }
   f.expect(count == names.size() && count == (f.device.images ? 4 : 3), "count", format("got {}", count));
-  const std::string listed = query_text(clGetProgramInfo, f[shared_program], InfoName{CL_PROGRAM_KERNEL_NAMES});
-  f.expect(names == std::set<std::string>(std::from_range, split(listed, ";")), "CL_PROGRAM_KERNEL_NAMES", "got " + listed);
+  const std::string listed =
+      query_text(clGetProgramInfo, f[shared_program], InfoName{CL_PROGRAM_KERNEL_NAMES});
+  f.expect(names == std::set<std::string>(std::from_range, split(listed, ";")), "CL_PROGRAM_KERNEL_NAMES",
+           "got " + listed);
 }
 
 void set_value(cl_kernel store, cl_uint value) { CRULLER_CL(clSetKernelArg, store, 1, sizeof value, &value); }
@@ -177,7 +211,8 @@ void clones_arguments(Fixture& f) {
 
 void launch_keeps_arguments(Fixture& f) {
   cl_event gate = f.user_event();
-  CRULLER_CL(clEnqueueNDRangeKernel, f[queue], f[kernel], 1, nullptr, f[list<1>], f[list<1>], 1, &gate, nullptr);
+  CRULLER_CL(clEnqueueNDRangeKernel, f[queue], f[kernel], 1, nullptr, f[list<1>], f[list<1>], 1, &gate,
+             nullptr);
   set_arguments<cl_mem, cl_uint>(f[kernel], f[second_buffer], 8);
   CRULLER_CL(clSetUserEventStatus, gate, CL_COMPLETE);
   f.expect_equal(first_word(f, f[buffer]), 7, "result");
@@ -198,8 +233,9 @@ void launches_nothing(Fixture& f) {
   f.require_version(210);
   for (const Value global : {Value(list<0>), Value(nullptr)}) {
     cl_event event = nullptr;
-    if (!f.expect_status(clEnqueueNDRangeKernel(f[queue], f[kernel], 1, nullptr, f[global], nullptr, 0, nullptr, &event),
-                         CL_SUCCESS, global.object != nullptr ? "size of zero" : "no size"))
+    if (!f.expect_status(
+            clEnqueueNDRangeKernel(f[queue], f[kernel], 1, nullptr, f[global], nullptr, 0, nullptr, &event),
+            CL_SUCCESS, global.object != nullptr ? "size of zero" : "no size"))
       continue;
     f.expect_status(clWaitForEvents(1, f.array({Word(f.own(event)).bits})), CL_SUCCESS, "event");
   }
@@ -212,10 +248,13 @@ void runs_native_kernel(Fixture& f) {
     cl_uint value;
     void* out;
   } block{7, f[buffer]};
-  const auto store = [](void* data) { *static_cast<cl_uint*>(static_cast<Block*>(data)->out) = static_cast<Block*>(data)->value; };
+  const auto store = [](void* data) {
+    *static_cast<cl_uint*>(static_cast<Block*>(data)->out) = static_cast<Block*>(data)->value;
+  };
   const void* place = static_cast<const void*>(&block.out);
   cl_event gate = f.user_event();
-  CRULLER_CL(clEnqueueNativeKernel, f[queue], store, &block, sizeof block, 1, f[list<buffer>], &place, 1, &gate, nullptr);
+  CRULLER_CL(clEnqueueNativeKernel, f[queue], store, &block, sizeof block, 1, f[list<buffer>], &place, 1,
+             &gate, nullptr);
   block.value = 8;
   CRULLER_CL(clSetUserEventStatus, gate, CL_COMPLETE);
   f.expect_equal(first_word(f, f[buffer]), 7, "result");

@@ -16,20 +16,19 @@ using Relation = Requirement::Relation;
 /// No answer in the tables is longer, so a larger size is one that was never written.
 constexpr std::size_t longest_answer = mebibyte / 4;
 
-bool has_full_limits(const Device& device) { return !device.embedded && device.type != CL_DEVICE_TYPE_CUSTOM; }
+bool has_full_limits(const Device& device) {
+  return !device.embedded && device.type != CL_DEVICE_TYPE_CUSTOM;
+}
 
 void check_number(Fixture& f, std::uint64_t got, const Requirement& requirement, const std::string& name) {
   const std::uint64_t bound = f[requirement.value].bits;
-  const auto expect = [&](bool holds, std::string_view relation) {
-    f.expect(holds, name, format("got {0} ({0:#x}); required is {1} {2} ({2:#x})", got, relation, bound));
-  };
-  switch (requirement.relation) {
-    case Relation::equal: f.expect_equal(got, bound, name); break;
-    case Relation::at_most: expect(got <= bound, "at most"); break;
-    case Relation::at_least: expect(got >= bound || !has_full_limits(f.device), "at least"); break;
-    case Relation::has_bits: expect((got & bound) == bound || !has_full_limits(f.device), "each bit of"); break;
-    default: break;
-  }
+  if (requirement.relation == Relation::equal) f.expect_equal(got, bound, name);
+  if (requirement.relation == Relation::at_most) f.expect_between(got, 0, bound, name);
+  if (!has_full_limits(f.device)) return;
+  if (requirement.relation == Relation::at_least) f.expect_between(got, bound, UINT64_MAX, name);
+  if (requirement.relation == Relation::has_bits)
+    f.expect_of_answer((got & bound) == bound, name,
+                       format("got {:#x}; required is each bit of {:#x}", got, bound));
 }
 
 void check_value(Fixture& f, std::string_view bytes, AnswerType type, const Requirement& requirement,
@@ -40,16 +39,16 @@ void check_value(Fixture& f, std::string_view bytes, AnswerType type, const Requ
     std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof number));
     check_number(f, number, requirement, name);
   } else if (type.form == Form::text) {
-    if (!f.expect(bytes.contains('\0'), name, "the text has no terminating null")) return;
+    if (!f.expect_of_answer(bytes.contains('\0'), name, "the text has no terminating null")) return;
     const std::string_view got = bytes.substr(0, bytes.find('\0'));
     if (requirement.relation == Relation::any) return;
     const bool is_whole = requirement.relation == Relation::equal;
-    f.expect(is_whole ? got == wanted : got.starts_with(wanted), name,
-             format("got \"{}\"; required is \"{}{}\"", printable(got), wanted, is_whole ? "" : "..."));
+    f.expect_of_answer(
+        is_whole ? got == wanted : got.starts_with(wanted), name,
+        format("got \"{}\"; required is \"{}{}\"", printable(got), wanted, is_whole ? "" : "..."));
   } else if (requirement.relation == Relation::elements) {
-    f.expect(bytes == std::string_view(wanted, requirement.count * type.element_size), name,
-             format("got {}, which are not the {} required", count_of(bytes.size() / type.element_size, "element"),
-                    requirement.count));
+    f.expect_of_answer(bytes == std::string_view(wanted, requirement.count * type.element_size), name,
+                       "the elements are not those given");
   }
 }
 
@@ -70,9 +69,13 @@ void check_answer(Fixture& f, EntryPoint function, std::span<const Value> argume
 
   std::size_t size = SIZE_MAX;
   if (!f.expect_status(ask(0, nullptr, &size), CL_SUCCESS, name)) return;
+  if (requirement.relation == Relation::elements &&
+      !f.expect_equal(size, requirement.count * answer.type.element_size, "size of " + name))
+    return;
   const std::size_t unit = answer.type.element_size;
-  if (!f.expect(answer.type.form == Form::scalar ? size == unit : size % unit == 0 && size <= longest_answer,
-                "size of " + name, format("got {} bytes, for a type of {}", size, unit)))
+  if (!f.expect_of_answer(
+          answer.type.form == Form::scalar ? size == unit : size % unit == 0 && size <= longest_answer,
+          "size of " + name, format("got {} bytes, for a type of {}", size, unit)))
     return;
 
   constexpr std::size_t guard_size = 64;
@@ -82,7 +85,8 @@ void check_answer(Fixture& f, EntryPoint function, std::span<const Value> argume
   if (size > 1) f.expect_status(ask(size - 1, place, nullptr), CL_INVALID_VALUE, "short buffer for " + name);
   std::size_t filled = SIZE_MAX;
   if (!f.expect_status(ask(size, place, &filled), CL_SUCCESS, name)) return;
-  f.expect(filled == size, "size of " + name, format("got {} bytes without a buffer, and {} with one", size, filled));
+  f.expect(filled == size, "size of " + name,
+           format("got {} bytes without a buffer, and {} with one", size, filled));
   f.expect(std::count(place + size, place + size + guard_size, poison) == guard_size, "end of " + name,
            "the call wrote beyond its buffer");
   check_value(f, {place, size}, answer.type, requirement, name);

@@ -1,5 +1,6 @@
 // The tables of queries. Whatever an answer's row says of its value, the size that it reports must fit its
-// type, it must fill a buffer of that size and write nothing beyond, and a buffer one byte shorter is refused.
+// type, it must fill a buffer of that size and write nothing beyond, and a buffer one byte shorter is
+// refused.
 #pragma once
 
 #include "suites/api/calls.hpp"

@@ -8,7 +8,8 @@ const Rules& all_rules() {
   static const Rules rules = [] {
     Rules all;
     for (const auto add :
-         {add_context_calls, add_buffer_calls, add_image_calls, add_event_calls, add_program_calls, add_device_queries, add_object_queries, add_events, add_lifetimes, add_programs, add_features})
+         {add_context_calls, add_buffer_calls, add_image_calls, add_event_calls, add_program_calls,
+          add_device_queries, add_object_queries, add_events, add_lifetimes, add_programs, add_features})
       add(all);
     return all;
   }();
@@ -38,7 +39,7 @@ class RuleSuite : public Suite {
   void run(std::span<const Case> batch, const Environment& environment) override {
     for (const Case& each : batch) {
       environment.recorder.begin({&each, 1});
-      repro::start_run();
+      repro::start_whole_run();
       environment.recorder.finish(each, result_of_rule(each, environment));
     }
   }

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "platform/threads.hpp"
+#include "repro/recorder.hpp"
 
 namespace cruller::api {
 namespace {
@@ -50,6 +51,11 @@ class StallDetector {
 }  // namespace
 
 void settle(const Device& device) {
+  repro::pause();
+  await_sleep(device);
+}
+
+void await_sleep(const Device& device) {
   if (!is_cpu(device)) std::this_thread::sleep_for(device_latency);
   const Pause start = processor_time();
   // One look may miss a thread that is woken by one which then falls asleep.

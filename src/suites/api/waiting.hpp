@@ -15,6 +15,9 @@ inline bool is_cpu(const Device& device) { return (device.type & CL_DEVICE_TYPE_
 /// Gives the driver the time to do all that it is going to do unasked.
 void settle(const Device& device);
 
+/// The same for a second thread, which so waits for the first to block. A reproducer has no trace of it.
+void await_sleep(const Device& device);
+
 /// Polls a condition until it holds, or until the driver has evidently stopped working towards it.
 bool eventually(const Device& device, const std::function<bool()>& condition);
 

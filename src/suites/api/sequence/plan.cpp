@@ -19,7 +19,8 @@ Bytes random_bytes(Random& random, std::size_t count) {
 
 /// From 1 to `most`, with small sizes as likely as large ones.
 std::size_t random_size(Random& random, std::size_t most) {
-  return 1 + random.below(std::min(most, 2UZ << random.below(static_cast<std::size_t>(std::bit_width(most)))));
+  return 1 +
+         random.below(std::min(most, 2UZ << random.below(static_cast<std::size_t>(std::bit_width(most)))));
 }
 
 /// From 0 to `most`, and often at either end.
@@ -39,7 +40,8 @@ void place_rectangle(Random& random, Place& place, const Triple& region) {
   const std::size_t row_pitch = std::max(place.row_pitch, region[0]);
   if (random.below(4) != 0) place.slice_pitch = row_pitch * (region[1] + random.below(3));
   const std::size_t rows = std::max(place.slice_pitch / row_pitch, region[1]);
-  place.origin = {random.below(row_pitch - region[0] + 1), random.below(rows - region[1] + 1), random.below(3)};
+  place.origin = {random.below(row_pitch - region[0] + 1), random.below(rows - region[1] + 1),
+                  random.below(3)};
 }
 
 class Planner {
@@ -60,7 +62,8 @@ class Planner {
         finish(queue);
       }
     }
-    plan_.options[Option::several_queues] = std::ranges::count_if(plan_.queues, &std::optional<Options>::has_value) > 1;
+    plan_.options[Option::several_queues] =
+        std::ranges::count_if(plan_.queues, &std::optional<Options>::has_value) > 1;
     return std::move(plan_);
   }
 
@@ -112,10 +115,15 @@ class Planner {
     const Operation operation = step.operation;
     const bool has_buffer = operation != marker && operation != barrier;
     const bool has_source = operation == copy || operation == launch;
-    if ((has_buffer && buffers_[step.buffer].is_released) || (has_source && buffers_[step.source].is_released)) return;
-    const auto keep = [&](Option option, bool has_effect) { call.options[option] = step.options[option] && has_effect; };
+    if ((has_buffer && buffers_[step.buffer].is_released) ||
+        (has_source && buffers_[step.source].is_released))
+      return;
+    const auto keep = [&](Option option, bool has_effect) {
+      call.options[option] = step.options[option] && has_effect;
+    };
     keep(Option::blocking, operation == read || operation == write || operation == map);
-    keep(Option::rectangle, operation <= copy && !plan_.options[Option::svm] && !(has_source && step.source == step.buffer));
+    keep(Option::rectangle,
+         operation <= copy && !plan_.options[Option::svm] && !(has_source && step.source == step.buffer));
     keep(Option::sub_buffer, has_buffer && !step.options[Option::whole_buffer]);
     keep(Option::callback, true);
     keep(Option::released_event, true);
@@ -132,11 +140,14 @@ class Planner {
       Random random(sequence_.seed + buffer);
       planned.options = sequence_.buffers[buffer];
       if (plan_.options[Option::svm]) planned.options[Option::host_pointer] = false;
-      if (plan_.options[Option::svm] || planned.options[Option::host_pointer]) planned.options[Option::host_allocation] = false;
-      const std::size_t size = 3 * sub_buffer_unit + random.below(planned.options[Option::large] ? 1 << 18 : 1 << 10);
+      if (plan_.options[Option::svm] || planned.options[Option::host_pointer])
+        planned.options[Option::host_allocation] = false;
+      const std::size_t size =
+          3 * sub_buffer_unit + random.below(planned.options[Option::large] ? 1 << 18 : 1 << 10);
       planned.misalignment = random.below(2) * random.below(128);
       planned.part.origin = random.below(3) * sub_buffer_unit;
-      planned.part.size = sub_buffer_unit + random_offset(random, size - planned.part.origin - sub_buffer_unit);
+      planned.part.size =
+          sub_buffer_unit + random_offset(random, size - planned.part.origin - sub_buffer_unit);
       buffers_[buffer].bytes = planned.content = random_bytes(random, size);
     }
     place = {buffer, in_sub_buffer};
@@ -159,11 +170,13 @@ class Planner {
     if (is_within) room = other_room = room / 2;
 
     const std::size_t unit = operation == fill ? 1UZ << random.below(8) : 1;
-    const std::size_t most = std::min({room, other_room, operation == launch ? most_work_items : room}) / unit;
+    const std::size_t most =
+        std::min({room, other_room, operation == launch ? most_work_items : room}) / unit;
     call.region[0] = unit * (step.options[Option::whole_buffer] ? most : random_size(random, most));
     call.place.origin[0] = unit * random_offset(random, (room - call.region[0]) / unit);
     const bool with_host = operation == read || operation == write;
-    call.other.origin[0] = with_host ? 1 + random.below(host_margin) : random_offset(random, other_room - call.region[0]);
+    call.other.origin[0] =
+        with_host ? 1 + random.below(host_margin) : random_offset(random, other_room - call.region[0]);
     if (is_within) (random.below(2) == 0 ? call.place : call.other).origin[0] += room;
     if (call.options[Option::rectangle]) {
       call.region = {1 + random.below(16), 1 + random.below(4), 1 + random.below(3)};
@@ -171,16 +184,18 @@ class Planner {
       place_rectangle(random, call.other, call.region);
     }
 
-    if (with_host) call.data = random_bytes(random, row_start(call.other, call.region, 0, call.region[2]) + host_margin);
+    if (with_host)
+      call.data = random_bytes(random, row_start(call.other, call.region, 0, call.region[2]) + host_margin);
     if (operation == fill) call.data = random_bytes(random, unit);
     if (operation == migrate) call.flags = random.below(2) * CL_MIGRATE_MEM_OBJECT_HOST;
     if (operation == map) {
-      constexpr std::array<cl_map_flags, 5> flags{CL_MAP_READ, CL_MAP_READ, CL_MAP_WRITE, CL_MAP_READ | CL_MAP_WRITE,
-                                                  CL_MAP_WRITE_INVALIDATE_REGION};
+      constexpr std::array<cl_map_flags, 5> flags{CL_MAP_READ, CL_MAP_READ, CL_MAP_WRITE,
+                                                  CL_MAP_READ | CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION};
       call.flags = flags[random.below(flags.size())];
       // What the host does not overwrite must stay, unless the map invalidates it.
       const bool writes_all = call.flags == CL_MAP_WRITE_INVALIDATE_REGION;
-      if (call.flags != CL_MAP_READ) call.data = random_bytes(random, writes_all ? call.region[0] : 1 + random.below(call.region[0]));
+      if (call.flags != CL_MAP_READ)
+        call.data = random_bytes(random, writes_all ? call.region[0] : 1 + random.below(call.region[0]));
     }
   }
 
@@ -190,7 +205,8 @@ class Planner {
   }
 
   std::uint8_t* bytes_at(const Place& place) {
-    return buffers_[place.buffer].bytes.data() + (place.in_sub_buffer ? plan_.buffers[place.buffer].part.origin : 0);
+    return buffers_[place.buffer].bytes.data() +
+           (place.in_sub_buffer ? plan_.buffers[place.buffer].part.origin : 0);
   }
 
   void apply(Call& call) {
@@ -214,7 +230,8 @@ class Planner {
           for (std::size_t x = 0; x < width; ++x) here[x] = call.data[x & (call.data.size() - 1)];
           break;
         case launch:
-          for (std::size_t x = 0; x < width; ++x) here[x] = static_cast<std::uint8_t>(here[x] * 3 + bytes_at(call.other)[there + x]);
+          for (std::size_t x = 0; x < width; ++x)
+            here[x] = static_cast<std::uint8_t>(here[x] * 3 + bytes_at(call.other)[there + x]);
           break;
         default: break;
       }
@@ -253,8 +270,9 @@ class Planner {
       // Two mappings of SVM at one address could not be told apart.
       const bool is_exclusive = writes(call) || (plan_.options[Option::svm] && call.operation == map);
       close_maps([&](const Call& open) {
-        return open.place.buffer == call.place.buffer ? is_exclusive || writes(open)
-                                                      : has_source && open.place.buffer == call.other.buffer && writes(open);
+        return open.place.buffer == call.place.buffer
+                   ? is_exclusive || writes(open)
+                   : has_source && open.place.buffer == call.other.buffer && writes(open);
       });
     }
     if (call.options[Option::blocking]) set_user_events();
@@ -356,13 +374,20 @@ class Planner {
     while (!pending_.empty()) set_user_event(pending_.size() - 1);
   }
 
-  std::size_t unmap(std::size_t position, std::optional<std::size_t> queue, const std::vector<std::size_t>& waits) {
+  std::size_t unmap(std::size_t position, std::optional<std::size_t> queue,
+                    const std::vector<std::size_t>& waits) {
     const std::size_t index = maps_[position];
     maps_.erase(maps_.begin() + static_cast<std::ptrdiff_t>(position));
     if (!done_[index]) wait_for({index});
     const Call& map = plan_.calls[index];
-    return enqueue({.operation = Operation::unmap, .queue = queue.value_or(map.queue), .place = map.place,
-                    .region = map.region, .flags = map.flags, .data = map.data, .waits = waits, .subject = index});
+    return enqueue({.operation = Operation::unmap,
+                    .queue = queue.value_or(map.queue),
+                    .place = map.place,
+                    .region = map.region,
+                    .flags = map.flags,
+                    .data = map.data,
+                    .waits = waits,
+                    .subject = index});
   }
 
   void close_maps(const auto& is_in_the_way) {
@@ -373,7 +398,8 @@ class Planner {
 
   /// SVM must not be freed while it is in use.
   void release_buffer(std::size_t buffer) {
-    if (plan_.buffers[buffer].content.empty() || buffers_[buffer].is_released || plan_.options[Option::svm]) return;
+    if (plan_.buffers[buffer].content.empty() || buffers_[buffer].is_released || plan_.options[Option::svm])
+      return;
     close_maps([&](const Call& open) { return open.place.buffer == buffer; });
     set_user_events();
     add({.operation = Operation::release_buffer, .place = {buffer}});

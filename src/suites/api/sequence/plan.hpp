@@ -1,6 +1,6 @@
 // The model: the bytes of each buffer, and for each command the set of those that must be over before it
-// starts. Commands that touch the same buffer are put in order unless both only read, so the bytes follow from
-// applying the commands one after the other.
+// starts. Commands that touch the same buffer are put in order unless both only read, so the bytes follow
+// from applying the commands one after the other.
 #pragma once
 
 #include <optional>
@@ -20,7 +20,7 @@ constexpr std::size_t sub_buffer_unit = 1024;
 
 struct BufferPlan {
   Options options;
-  Bytes content;  ///< At its creation. Empty if no call uses the buffer.
+  Bytes content;                 ///< At its creation. Empty if no call uses the buffer.
   std::size_t misalignment = 0;  ///< Of its host pointer.
   cl_buffer_region part{};       ///< Its sub-buffer.
 };
@@ -63,7 +63,8 @@ struct Plan {
 /// What each work-item of a launch does with its byte.
 constexpr const char* kernel_source =
     "kernel void mix_bytes(global uchar* to, uint to_offset, global const uchar* from, uint from_offset) {\n"
-    "  to[to_offset + get_global_id(0)] = to[to_offset + get_global_id(0)] * 3 + from[from_offset + get_global_id(0)];\n"
+    "  to[to_offset + get_global_id(0)] = to[to_offset + get_global_id(0)] * 3 + from[from_offset + "
+    "get_global_id(0)];\n"
     "}\n";
 
 Plan plan_of(const Sequence& sequence);

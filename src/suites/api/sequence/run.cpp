@@ -30,14 +30,17 @@ struct CallState {
   bool is_set = false;  ///< Of a user event.
 };
 
-[[noreturn]] void fail_check(std::string_view subject, std::size_t index, std::string_view finding) {
+[[noreturn]] void fail_check(std::string_view subject, std::size_t index, std::string_view finding,
+                             const std::function<void()>& record = repro::cannot_check) {
+  record();
   throw Failure(format("#{} {}", index, finding), Cause(FailureKind::assertion).add("check", subject));
 }
 
 void compare(std::size_t index, const std::uint8_t* got, const Bytes& expected) {
   if (expected.empty() || std::equal(expected.begin(), expected.end(), got)) return;
   const auto at = static_cast<std::size_t>(std::mismatch(expected.begin(), expected.end(), got).second - got);
-  const Mismatch mismatch{format("byte {} of the host memory of #{}", at, index), got[at], Accepted().add(expected[at])};
+  const Mismatch mismatch{format("byte {} of the host memory of #{}", at, index), got[at],
+                          Accepted().add(expected[at])};
   repro::expect(std::as_bytes(std::span(got, expected.size())), at, mismatch);
   throw Failure(describe(mismatch), Cause(FailureKind::wrong_value));
 }
@@ -46,15 +49,21 @@ void require_features(Fixture& f, const Plan& plan) {
   if (plan.options[Option::svm]) f.require(has_svm(f), "SVM");
   for (const Call& call : plan.calls) {
     if (call.operation == Operation::migrate && plan.options[Option::svm]) f.require_version(210);
-    if (call.options[Option::sub_buffer]) f.require(sub_buffer_unit % f.device.base_alignment == 0, "a smaller alignment of sub-buffers");
+    if (call.options[Option::sub_buffer])
+      f.require(sub_buffer_unit % f.device.base_alignment == 0, "a smaller alignment of sub-buffers");
   }
 }
 
 class PlanRunner {
  public:
   PlanRunner(Fixture& f, HostMemory& memory)
-      : f_(f), memory_(memory), plan_(memory.plan), calls_(memory.plan.calls), states_(calls_.size()),
-        is_svm_(plan_.options[Option::svm]), flush_blocks_(profile_of(f.device.platform_name).flush_blocks) {}
+      : f_(f),
+        memory_(memory),
+        plan_(memory.plan),
+        calls_(memory.plan.calls),
+        states_(calls_.size()),
+        is_svm_(plan_.options[Option::svm]),
+        flush_blocks_(profile_of(f.device.platform_name).flush_blocks) {}
   PlanRunner(const PlanRunner&) = delete;
   PlanRunner& operator=(const PlanRunner&) = delete;
 
@@ -82,7 +91,8 @@ class PlanRunner {
       }
       if (call.completes.any()) check_completed(index);
       for (const std::size_t earlier : call.waits) {
-        if (calls_[earlier].last_use == index && calls_[earlier].options[Option::released_event]) states_[earlier].event.reset();
+        if (calls_[earlier].last_use == index && calls_[earlier].options[Option::released_event])
+          states_[earlier].event.reset();
       }
       if (call.last_use == 0 && call.options[Option::released_event]) states_[index].event.reset();
     }
@@ -94,13 +104,17 @@ class PlanRunner {
  private:
   cl_event event(std::size_t index) const { return states_[index].event.get(); }
   bool is_pending(std::size_t index) const {
-    return calls_[index].operation == Operation::user_event && event(index) != nullptr && !states_[index].is_set;
+    return calls_[index].operation == Operation::user_event && event(index) != nullptr &&
+           !states_[index].is_set;
   }
-  cl_mem object_at(const Place& place) const { return (place.in_sub_buffer ? parts_ : buffers_)[place.buffer].get(); }
+  cl_mem object_at(const Place& place) const {
+    return (place.in_sub_buffer ? parts_ : buffers_)[place.buffer].get();
+  }
   /// The start of a buffer or sub-buffer in SVM or in its host memory.
   std::uint8_t* start_of(const Place& place) const {
     const BufferPlan& buffer = plan_.buffers[place.buffer];
-    return (is_svm_ ? static_cast<std::uint8_t*>(svm_[place.buffer]) : &memory_.storage[place.buffer][buffer.misalignment]) +
+    return (is_svm_ ? static_cast<std::uint8_t*>(svm_[place.buffer])
+                    : &memory_.storage[place.buffer][buffer.misalignment]) +
            (place.in_sub_buffer ? buffer.part.origin : 0);
   }
 
@@ -134,7 +148,8 @@ class PlanRunner {
     const auto& [options, content, misalignment, part] = plan_.buffers[index];
     if (is_svm_) {
       svm_[index] = allocate_svm(f_.worker.handle(), content.size());
-      CRULLER_CL(clEnqueueSVMMemcpy, f_.worker.queue(), CL_TRUE, svm_[index], content.data(), content.size(), 0, nullptr, nullptr);
+      CRULLER_CL(clEnqueueSVMMemcpy, f_.worker.queue(), CL_TRUE, svm_[index], content.data(), content.size(),
+                 0, nullptr, nullptr);
       return;
     }
     if (options[Option::host_pointer]) {
@@ -142,24 +157,31 @@ class PlanRunner {
       memory_.storage[index].append_range(content);
       buffers_[index] = f_.worker.create_buffer(CL_MEM_USE_HOST_PTR, content.size(), start_of({index}));
     } else {
-      buffers_[index] = f_.worker.create_buffer(CL_MEM_COPY_HOST_PTR | (options[Option::host_allocation] ? CL_MEM_ALLOC_HOST_PTR : 0),
-                                                content.size(), content.data());
+      buffers_[index] = f_.worker.create_buffer(
+          CL_MEM_COPY_HOST_PTR | (options[Option::host_allocation] ? CL_MEM_ALLOC_HOST_PTR : 0),
+          content.size(), content.data());
     }
     if (options[Option::sub_buffer])
-      parts_[index].reset(CRULLER_CL_CREATE(clCreateSubBuffer, buffers_[index].get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &part));
+      parts_[index].reset(CRULLER_CL_CREATE(clCreateSubBuffer, buffers_[index].get(), 0,
+                                            CL_BUFFER_CREATE_TYPE_REGION, &part));
   }
 
   std::vector<cl_event> events_of(const Call& call) const {
-    return {std::from_range, call.waits | std::views::transform([&](std::size_t index) { return event(index); })};
+    return {std::from_range,
+            call.waits | std::views::transform([&](std::size_t index) { return event(index); })};
   }
 
   void make_call(std::size_t index) {
     const Call& call = calls_[index];
     switch (call.operation) {
-      case Operation::user_event: states_[index].event.reset(CRULLER_CL_CREATE(clCreateUserEvent, f_.worker.handle())); break;
+      case Operation::user_event:
+        states_[index].event.reset(CRULLER_CL_CREATE(clCreateUserEvent, f_.worker.handle()));
+        break;
       case Operation::set_user_event: set_user_event(call.subject); break;
       case Operation::finish: CRULLER_CL(clFinish, queues_[call.queue].get()); break;
-      case Operation::wait: CRULLER_CL(clWaitForEvents, static_cast<cl_uint>(call.waits.size()), events_of(call).data()); break;
+      case Operation::wait:
+        CRULLER_CL(clWaitForEvents, static_cast<cl_uint>(call.waits.size()), events_of(call).data());
+        break;
       case Operation::release_queue: queues_[call.queue].reset(); break;
       case Operation::release_buffer:
         buffers_[call.place.buffer].reset();
@@ -174,9 +196,10 @@ class PlanRunner {
   /// First makes sure that nothing behind the event has started, though the driver has had every chance.
   void set_user_event(std::size_t gate) {
     if (!is_pending(gate)) return;
-    const std::vector<std::size_t> held(std::from_range, std::views::iota(0UZ, enqueued_) | std::views::filter([&](std::size_t index) {
-                                          return calls_[index].before[gate];
-                                        }));
+    const std::vector<std::size_t> held(
+        std::from_range, std::views::iota(0UZ, enqueued_) | std::views::filter([&](std::size_t index) {
+                           return calls_[index].before[gate];
+                         }));
     for (std::size_t queue = 0; queue < queue_count && !flush_blocks_; ++queue) {
       if (std::ranges::any_of(held, [&](std::size_t index) { return calls_[index].queue == queue; }))
         CRULLER_CL(clFlush, queues_[queue].get());
@@ -184,10 +207,11 @@ class PlanRunner {
     if (!held.empty()) settle(f_.device);
     for (const std::size_t index : held) {
       if (event(index) != nullptr && status_of(event(index)) <= CL_RUNNING) {
-        repro::expect_answer(CL_SUBMITTED, CL_QUEUED);
-        fail_check("order", index, format("started while the user event #{} held it", gate));
+        fail_check("order", index, format("started while the user event #{} held it", gate),
+                   [] { repro::expect_answer(CL_SUBMITTED, CL_QUEUED); });
       }
-      if (memory_.callbacks[index] != 0) fail_check("order", index, format("called back while the user event #{} held it", gate));
+      if (memory_.callbacks[index] != 0)
+        fail_check("order", index, format("called back while the user event #{} held it", gate));
     }
     CRULLER_CL(clSetUserEventStatus, event(gate), CL_COMPLETE);
     states_[gate].is_set = true;
@@ -217,16 +241,20 @@ class PlanRunner {
     enqueued_ = index + 1;
 
     // The driver must have its own copy of these by now.
-    if (call.operation == Operation::fill || (call.operation == Operation::write && call.options[Option::blocking]))
+    if (call.operation == Operation::fill ||
+        (call.operation == Operation::write && call.options[Option::blocking]))
       std::ranges::fill(call.data, 0);
     if (call.operation == Operation::map && plan_.buffers[call.place.buffer].options[Option::host_pointer] &&
         states_[index].mapping != start_of(call.place) + call.place.origin[0])
       fail_check("mapped pointer", index, "is not mapped in the buffer's own host memory");
     if (call.options[Option::callback]) {
-      const auto count = [](cl_event, cl_int status, void* calls) { *static_cast<std::atomic<int>*>(calls) += status == CL_COMPLETE ? 1 : 2; };
+      const auto count = [](cl_event, cl_int status, void* calls) {
+        *static_cast<std::atomic<int>*>(calls) += status == CL_COMPLETE ? 1 : 2;
+      };
       CRULLER_CL(clSetEventCallback, made, CL_COMPLETE, count, &memory_.callbacks[index]);
     }
-    // A barrier is then either over or held by a user event, so no command that overtakes it does so by chance.
+    // A barrier is then either over or held by a user event, so no command that overtakes it does so by
+    // chance.
     if (call.operation == Operation::barrier && plan_.queues[call.queue].value().has(Option::out_of_order)) {
       has_barrier_ = true;
       settle(f_.device);
@@ -240,8 +268,9 @@ class PlanRunner {
     cl_event* event;
   };
 
-#define CRULLER_ENQUEUE(function, ...) \
-  CRULLER_CL(function, queues_[call.queue].get() __VA_OPT__(, ) __VA_ARGS__, tail.count, tail.list, tail.event)
+#define CRULLER_ENQUEUE(function, ...)                                                              \
+  CRULLER_CL(function, queues_[call.queue].get() __VA_OPT__(, ) __VA_ARGS__, tail.count, tail.list, \
+             tail.event)
 
   void enqueue_without_region(const Call& call, Tail tail) {
     if (call.operation == Operation::marker) return CRULLER_ENQUEUE(clEnqueueMarkerWithWaitList);
@@ -250,10 +279,12 @@ class PlanRunner {
       cl_mem object = object_at(place);
       const auto offset = static_cast<cl_uint>(place.origin[0]);
       if (is_svm_) CRULLER_CL(clSetKernelArgSVMPointer, kernel_.get(), position++, start_of(place));
-      if (!is_svm_) CRULLER_CL(clSetKernelArg, kernel_.get(), position++, sizeof(cl_mem), static_cast<void*>(&object));
+      if (!is_svm_)
+        CRULLER_CL(clSetKernelArg, kernel_.get(), position++, sizeof(cl_mem), static_cast<void*>(&object));
       CRULLER_CL(clSetKernelArg, kernel_.get(), position++, sizeof offset, &offset);
     }
-    CRULLER_ENQUEUE(clEnqueueNDRangeKernel, kernel_.get(), 1, nullptr, call.region.data(), std::array{1UZ}.data());
+    CRULLER_ENQUEUE(clEnqueueNDRangeKernel, kernel_.get(), 1, nullptr, call.region.data(),
+                    std::array{1UZ}.data());
   }
 
   void enqueue_on_buffer(Call& call, Tail tail, std::uint8_t*& mapping) {
@@ -263,15 +294,21 @@ class PlanRunner {
     const std::size_t other = call.other.origin[0];
     const std::size_t size = call.region[0];
     switch (call.operation) {
-      case Operation::read: return CRULLER_ENQUEUE(clEnqueueReadBuffer, object, blocks, offset, size, &call.data[other]);
-      case Operation::write: return CRULLER_ENQUEUE(clEnqueueWriteBuffer, object, blocks, offset, size, &call.data[other]);
-      case Operation::copy: return CRULLER_ENQUEUE(clEnqueueCopyBuffer, object_at(call.other), object, other, offset, size);
-      case Operation::fill: return CRULLER_ENQUEUE(clEnqueueFillBuffer, object, call.data.data(), call.data.size(), offset, size);
+      case Operation::read:
+        return CRULLER_ENQUEUE(clEnqueueReadBuffer, object, blocks, offset, size, &call.data[other]);
+      case Operation::write:
+        return CRULLER_ENQUEUE(clEnqueueWriteBuffer, object, blocks, offset, size, &call.data[other]);
+      case Operation::copy:
+        return CRULLER_ENQUEUE(clEnqueueCopyBuffer, object_at(call.other), object, other, offset, size);
+      case Operation::fill:
+        return CRULLER_ENQUEUE(clEnqueueFillBuffer, object, call.data.data(), call.data.size(), offset, size);
       case Operation::migrate: return CRULLER_ENQUEUE(clEnqueueMigrateMemObjects, 1, &object, call.flags);
-      case Operation::unmap: return CRULLER_ENQUEUE(clEnqueueUnmapMemObject, object, states_[call.subject].mapping);
+      case Operation::unmap:
+        return CRULLER_ENQUEUE(clEnqueueUnmapMemObject, object, states_[call.subject].mapping);
       default:
-        mapping = static_cast<std::uint8_t*>(CRULLER_CL_CREATE(clEnqueueMapBuffer, queues_[call.queue].get(), object, blocks,
-                                                               call.flags, offset, size, tail.count, tail.list, tail.event));
+        mapping = static_cast<std::uint8_t*>(CRULLER_CL_CREATE(clEnqueueMapBuffer, queues_[call.queue].get(),
+                                                               object, blocks, call.flags, offset, size,
+                                                               tail.count, tail.list, tail.event));
     }
   }
 
@@ -280,14 +317,17 @@ class PlanRunner {
     const Place& here = call.place;
     const Place& there = call.other;
     if (call.operation == Operation::copy) {
-      CRULLER_ENQUEUE(clEnqueueCopyBufferRect, object_at(there), object_at(here), there.origin.data(), here.origin.data(),
-                      call.region.data(), there.row_pitch, there.slice_pitch, here.row_pitch, here.slice_pitch);
+      CRULLER_ENQUEUE(clEnqueueCopyBufferRect, object_at(there), object_at(here), there.origin.data(),
+                      here.origin.data(), call.region.data(), there.row_pitch, there.slice_pitch,
+                      here.row_pitch, here.slice_pitch);
     } else if (call.operation == Operation::read) {
-      CRULLER_ENQUEUE(clEnqueueReadBufferRect, object_at(here), blocks, here.origin.data(), there.origin.data(), call.region.data(),
-                      here.row_pitch, here.slice_pitch, there.row_pitch, there.slice_pitch, call.data.data());
+      CRULLER_ENQUEUE(clEnqueueReadBufferRect, object_at(here), blocks, here.origin.data(),
+                      there.origin.data(), call.region.data(), here.row_pitch, here.slice_pitch,
+                      there.row_pitch, there.slice_pitch, call.data.data());
     } else {
-      CRULLER_ENQUEUE(clEnqueueWriteBufferRect, object_at(here), blocks, here.origin.data(), there.origin.data(), call.region.data(),
-                      here.row_pitch, here.slice_pitch, there.row_pitch, there.slice_pitch, call.data.data());
+      CRULLER_ENQUEUE(clEnqueueWriteBufferRect, object_at(here), blocks, here.origin.data(),
+                      there.origin.data(), call.region.data(), here.row_pitch, here.slice_pitch,
+                      there.row_pitch, there.slice_pitch, call.data.data());
     }
   }
 
@@ -299,10 +339,14 @@ class PlanRunner {
     const std::size_t size = call.region[0];
     switch (call.operation) {
       case Operation::read: return CRULLER_ENQUEUE(clEnqueueSVMMemcpy, blocks, &call.data[other], here, size);
-      case Operation::write: return CRULLER_ENQUEUE(clEnqueueSVMMemcpy, blocks, here, &call.data[other], size);
-      case Operation::copy: return CRULLER_ENQUEUE(clEnqueueSVMMemcpy, CL_FALSE, here, start_of(call.other) + other, size);
-      case Operation::fill: return CRULLER_ENQUEUE(clEnqueueSVMMemFill, here, call.data.data(), call.data.size(), size);
-      case Operation::migrate: return CRULLER_ENQUEUE(clEnqueueSVMMigrateMem, 1, &migrated, &size, call.flags);
+      case Operation::write:
+        return CRULLER_ENQUEUE(clEnqueueSVMMemcpy, blocks, here, &call.data[other], size);
+      case Operation::copy:
+        return CRULLER_ENQUEUE(clEnqueueSVMMemcpy, CL_FALSE, here, start_of(call.other) + other, size);
+      case Operation::fill:
+        return CRULLER_ENQUEUE(clEnqueueSVMMemFill, here, call.data.data(), call.data.size(), size);
+      case Operation::migrate:
+        return CRULLER_ENQUEUE(clEnqueueSVMMigrateMem, 1, &migrated, &size, call.flags);
       case Operation::unmap: return CRULLER_ENQUEUE(clEnqueueSVMUnmap, here);
       default: CRULLER_ENQUEUE(clEnqueueSVMMap, blocks, call.flags, mapping = here, size);
     }
@@ -315,10 +359,11 @@ class PlanRunner {
     for (std::size_t index = 0; index <= waiter; ++index) {
       if (!calls_[waiter].completes[index]) continue;
       if (index != waiter && event(index) != nullptr && status_of(event(index)) != CL_COMPLETE) {
-        repro::expect_answer(CL_COMPLETE, CL_COMPLETE);
-        fail_check("completion", index, format("is not complete after #{}", waiter));
+        fail_check("completion", index, format("is not complete after #{}", waiter),
+                   [] { repro::expect_answer(CL_COMPLETE, CL_COMPLETE); });
       }
-      if (calls_[index].operation == Operation::read) compare(index, calls_[index].data.data(), calls_[index].expected);
+      if (calls_[index].operation == Operation::read)
+        compare(index, calls_[index].data.data(), calls_[index].expected);
     }
   }
 
@@ -326,8 +371,11 @@ class PlanRunner {
     for (std::size_t index = 0; index < calls_.size(); ++index) {
       if (!calls_[index].options[Option::callback]) continue;
       const std::atomic<int>& count = memory_.callbacks[index];
-      if (!eventually(f_.device, [&] { return count > 0; })) fail_check("callback", index, "never called back");
-      if (count > 1) fail_check("callback", index, "called back twice, or with another status than CL_COMPLETE");
+      const auto record = [&] { repro::expect_callback(&count, CL_COMPLETE); };
+      if (!eventually(f_.device, [&] { return count > 0; }))
+        fail_check("callback", index, "never called back", record);
+      if (count > 1)
+        fail_check("callback", index, "called back twice, or with another status than CL_COMPLETE", record);
     }
   }
 
@@ -335,18 +383,25 @@ class PlanRunner {
     std::vector<cl_ulong> ends(calls_.size());
     for (std::size_t index = 0; index < calls_.size(); ++index) {
       const Call& call = calls_[index];
-      if (!is_command(call.operation) || event(index) == nullptr || !plan_.queues[call.queue].value().has(Option::profiling)) continue;
+      if (!is_command(call.operation) || event(index) == nullptr ||
+          !plan_.queues[call.queue].value().has(Option::profiling))
+        continue;
       std::array<cl_ulong, 4> times{};
       for (InfoName name = CL_PROFILING_COMMAND_QUEUED; cl_ulong& time : times)
         time = query<cl_ulong>(clGetEventProfilingInfo, event(index), name++);
       const auto [queued, submitted, start, end] = times;
       if (!std::ranges::is_sorted(times))
-        fail_check("times of a command", index, format("was queued at {}, submitted at {}, started at {} and ended at {}", queued, submitted, start, end));
+        fail_check("times of a command", index,
+                   format("was queued at {}, submitted at {}, started at {} and ended at {}", queued,
+                          submitted, start, end));
       ends[index] = end;
       for (const std::size_t earlier : call.prerequisites) {
         if (start >= ends[earlier]) continue;
+        // Times that are the same in every run were never measured, and a reproducer can look for those.
         query<cl_ulong>(clGetEventProfilingInfo, event(earlier), InfoName{CL_PROFILING_COMMAND_END});
-        fail_check("order of times", index, format("started at {}, before #{} ended at {}", start, earlier, ends[earlier]));
+        fail_check("order of times", index,
+                   format("started at {}, before #{} ended at {}", start, earlier, ends[earlier]),
+                   repro::reject_outputs);
       }
     }
   }

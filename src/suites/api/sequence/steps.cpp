@@ -11,8 +11,8 @@ namespace {
 
 using Construct = std::variant<Operation, Option>;
 
-/// Plain reads, writes, markers and waits are what is left of any bug, and so are no features. The options come
-/// last, since the removal of an operation may take some with it.
+/// Plain reads, writes, markers and waits are what is left of any bug, and so are no features. The options
+/// come last, since the removal of an operation may take some with it.
 constexpr std::pair<const char*, Construct> all_features[] = {
     {"kernel", Operation::launch},
     {"map", Operation::map},
@@ -93,7 +93,8 @@ void remove_construct(Sequence& sequence, Option option) {
 std::vector<std::pair<std::size_t, std::size_t>> runs_of(std::size_t steps) {
   std::vector<std::pair<std::size_t, std::size_t>> runs;
   for (std::size_t length = std::bit_floor(steps); length > 0; length /= 2) {
-    for (std::size_t first = 0; first < steps; first += length) runs.emplace_back(first, std::min(length, steps - first));
+    for (std::size_t first = 0; first < steps; first += length)
+      runs.emplace_back(first, std::min(length, steps - first));
   }
   return runs;
 }
@@ -101,29 +102,49 @@ std::vector<std::pair<std::size_t, std::size_t>> runs_of(std::size_t steps) {
 constexpr void (*simplifications[])(Step&) = {
     [](Step& step) { step.options = {}; },
     [](Step& step) { step.after.resize(step.after.size() / 2); },
-    [](Step& step) { step.after.erase(step.after.begin(), step.after.begin() + (step.after.empty() ? 0 : 1)); },
+    [](Step& step) {
+      step.after.erase(step.after.begin(), step.after.begin() + (step.after.empty() ? 0 : 1));
+    },
     [](Step& step) { step.operation = is_command(step.operation) ? Operation::marker : step.operation; },
 };
 
 std::string options_text(const Options& options) {
   std::string text;
   for (const auto& [name, construct] : all_features) {
-    if (const auto* option = std::get_if<Option>(&construct); option != nullptr && options[*option]) text += format(", {}", name);
+    if (const auto* option = std::get_if<Option>(&construct); option != nullptr && options[*option])
+      text += format(", {}", name);
   }
   return text;
 }
 
 std::string place_text(const Call& call, const Place& place, bool is_host) {
-  const std::string name = is_host ? "host" : format("{}buffer {}", place.in_sub_buffer ? "sub-" : "", place.buffer);
+  const std::string name =
+      is_host ? "host" : format("{}buffer {}", place.in_sub_buffer ? "sub-" : "", place.buffer);
   const auto [x, y, z] = place.origin;
   if (!call.options[Option::rectangle]) return format("{} at {}", name, x);
-  return format("{} at ({}, {}, {}) with pitches {} and {}", name, x, y, z, place.row_pitch, place.slice_pitch);
+  return format("{} at ({}, {}, {}) with pitches {} and {}", name, x, y, z, place.row_pitch,
+                place.slice_pitch);
 }
 
 std::string call_text(const Call& call) {
   using enum Operation;
-  constexpr std::array names{"read", "write", "copy", "fill", "map", "unmap", "migrate", "launch", "marker", "barrier",
-                             "create a user event", "set the user event", "flush", "finish", "wait", "release", "release"};
+  constexpr std::array names{"read",
+                             "write",
+                             "copy",
+                             "fill",
+                             "map",
+                             "unmap",
+                             "migrate",
+                             "launch",
+                             "marker",
+                             "barrier",
+                             "create a user event",
+                             "set the user event",
+                             "flush",
+                             "finish",
+                             "wait",
+                             "release",
+                             "release"};
   const Operation operation = call.operation;
   std::string text = names.at(static_cast<std::size_t>(operation));
   if (operation == unmap || operation == set_user_event) {
@@ -153,7 +174,8 @@ std::vector<std::string> Sequence::features() const {
 }
 
 std::size_t Sequence::edit_count(search::Edit::Kind kind) const {
-  return kind == search::Edit::Kind::coarse ? runs_of(steps.size()).size() : steps.size() * std::size(simplifications);
+  return kind == search::Edit::Kind::coarse ? runs_of(steps.size()).size()
+                                            : steps.size() * std::size(simplifications);
 }
 
 void Sequence::apply(search::Edit edit) {
@@ -161,7 +183,8 @@ void Sequence::apply(search::Edit edit) {
     const auto [first, length] = runs_of(steps.size()).at(edit.index);
     for (std::size_t i = 0; i < length; ++i) drop_step(steps, first);
   } else if (edit.kind == search::Edit::Kind::feature) {
-    std::visit([&](auto construct) { remove_construct(*this, construct); }, features_of(plan_of(*this)).at(edit.index).second);
+    std::visit([&](auto construct) { remove_construct(*this, construct); },
+               features_of(plan_of(*this)).at(edit.index).second);
   } else {
     simplifications[edit.index / steps.size()](steps[edit.index % steps.size()]);
   }
@@ -171,13 +194,17 @@ std::string Sequence::text() const {
   const Plan plan = plan_of(*this);
   std::string text;
   for (std::size_t i = 0; i < queue_count; ++i) {
-    if (const std::optional<Options>& queue = plan.queues.at(i)) text += format("queue {}{}\n", i, options_text(*queue));
+    if (const std::optional<Options>& queue = plan.queues.at(i))
+      text += format("queue {}{}\n", i, options_text(*queue));
   }
   for (std::size_t i = 0; i < buffer_count; ++i) {
     const BufferPlan& buffer = plan.buffers.at(i);
     if (buffer.content.empty()) continue;
-    text += format("buffer {} of {} bytes{}{}", i, buffer.content.size(), plan.options[Option::svm] ? ", SVM" : "", options_text(buffer.options));
-    text += buffer.options[Option::sub_buffer] ? format(" ({} bytes at {})\n", buffer.part.size, buffer.part.origin) : "\n";
+    text += format("buffer {} of {} bytes{}{}", i, buffer.content.size(),
+                   plan.options[Option::svm] ? ", SVM" : "", options_text(buffer.options));
+    text += buffer.options[Option::sub_buffer]
+                ? format(" ({} bytes at {})\n", buffer.part.size, buffer.part.origin)
+                : "\n";
   }
   for (std::size_t i = 0; i < plan.calls.size(); ++i) text += format("#{} {}\n", i, call_text(plan.calls[i]));
   return text;

@@ -17,8 +17,23 @@ namespace cruller::api::sequence {
 
 /// Those up to `barrier` are commands.
 enum class Operation {
-  read, write, copy, fill, map, unmap, migrate, launch, marker, barrier,
-  user_event, set_user_event, flush, finish, wait, release_buffer, release_queue,
+  read,
+  write,
+  copy,
+  fill,
+  map,
+  unmap,
+  migrate,
+  launch,
+  marker,
+  barrier,
+  user_event,
+  set_user_event,
+  flush,
+  finish,
+  wait,
+  release_buffer,
+  release_queue,
   count
 };
 
@@ -26,13 +41,24 @@ constexpr bool is_command(Operation operation) { return operation <= Operation::
 
 enum class Option {
   // Of a step.
-  rectangle, sub_buffer, blocking, callback, no_event, released_event, whole_buffer, wait_list,
+  rectangle,
+  sub_buffer,
+  blocking,
+  callback,
+  no_event,
+  released_event,
+  whole_buffer,
+  wait_list,
   // Of a queue.
-  out_of_order, profiling,
+  out_of_order,
+  profiling,
   // Of a buffer.
-  host_pointer, host_allocation, large,
+  host_pointer,
+  host_allocation,
+  large,
   // Of the whole sequence.
-  several_queues, svm,
+  several_queues,
+  svm,
   count
 };
 

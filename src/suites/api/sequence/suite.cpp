@@ -30,14 +30,16 @@ std::span<const SequenceTheme> sequence_themes() {
   static constexpr Operations events =
       transfers.with({{marker, 4}, {user_event, 3}, {set_user_event, 2}, {flush, 2}, {wait, 1}, {finish, 1}});
   static constexpr Operations all = events.with({{map, 4}, {unmap, 3}, {migrate, 2}, {launch, 4}});
-  static constexpr Chances memory{{rectangle, 30}, {sub_buffer, 30}, {whole_buffer, 5}, {blocking, 8},
-                                  {no_event, 30}, {host_pointer, 40}, {host_allocation, 40}};
-  static constexpr Chances ordered{{rectangle, 25}, {wait_list, 50}, {several_queues, 100}, {out_of_order, 60}};
+  static constexpr Chances memory{{rectangle, 30}, {sub_buffer, 30},   {whole_buffer, 5},    {blocking, 8},
+                                  {no_event, 30},  {host_pointer, 40}, {host_allocation, 40}};
+  static constexpr Chances ordered{
+      {rectangle, 25}, {wait_list, 50}, {several_queues, 100}, {out_of_order, 60}};
   static constexpr SequenceTheme themes[] = {
       {"transfers", transfers, memory.with({{large, 4}})},
       {"maps", transfers.with({{map, 12}, {unmap, 8}, {migrate, 3}, {launch, 4}}), memory},
       {"order", all, ordered},
-      {"barriers", events.with({{barrier, 10}, {user_event, 5}}), ordered.with({{out_of_order, 100}, {several_queues, 30}})},
+      {"barriers", events.with({{barrier, 10}, {user_event, 5}}),
+       ordered.with({{out_of_order, 100}, {several_queues, 30}})},
       {"callbacks", all, ordered.with({{callback, 40}, {released_event, 30}})},
       {"profiling", all, ordered.with({{profiling, 100}})},
       {"releases", all.with({{release_buffer, 1}, {release_queue, 1}}),
@@ -69,7 +71,8 @@ Step next_step(std::span<const Step> earlier, Operation operation, const Chances
   }
   // A user event proves nothing unless something waits for it.
   if (earlier.back().operation == Operation::user_event) {
-    step.after.insert(step.after.begin() + static_cast<std::ptrdiff_t>(random.below(step.after.size() + 1)), earlier.back().id);
+    step.after.insert(step.after.begin() + static_cast<std::ptrdiff_t>(random.below(step.after.size() + 1)),
+                      earlier.back().id);
   }
   return step;
 }
@@ -77,16 +80,18 @@ Step next_step(std::span<const Step> earlier, Operation operation, const Chances
 class SequenceSuite : public search::GeneratedSuite {
  public:
   SequenceSuite()
-      : GeneratedSuite({std::from_range, sequence_themes() | std::views::transform([](const SequenceTheme& theme) {
-                                           return search::Theme{std::string("api/sequence/") + theme.name + '_', listed_per_theme, 2};
-                                         })}) {}
+      : GeneratedSuite(
+            {std::from_range, sequence_themes() | std::views::transform([](const SequenceTheme& theme) {
+                                return search::Theme{std::string("api/sequence/") + theme.name + '_',
+                                                     listed_per_theme, 2};
+                              })}) {}
 
   float batch_cost(const Settings& /*settings*/) const override { return 200; }
 
   void run(std::span<const Case> batch, const Environment& environment) override {
     for (const Case& each : batch) {
       environment.recorder.begin({&each, 1});
-      repro::start_run();
+      repro::start_whole_run();
       Result result;
       try {
         run_plan(plan_of(static_cast<const Sequence&>(*sample_of(each))), environment, each);
@@ -101,15 +106,18 @@ class SequenceSuite : public search::GeneratedSuite {
   std::unique_ptr<search::Sample> generate(std::size_t theme, Random& random) const override {
     const auto& [name, weights, chances] = sequence_themes()[theme];
     // Every other sequence has all of its theme's operations, since some bugs need many of them.
-    const Operations operations = random.below(2) == 0 ? weights : weights.swarm(random).with({{Operation::read, 4}});
+    const Operations operations =
+        random.below(2) == 0 ? weights : weights.swarm(random).with({{Operation::read, 4}});
     std::array<Operation, std::to_underlying(Operation::count)> all{};
     for (int each = 0; Operation& operation : all) operation = Operation{each++};
 
     auto sequence = std::make_unique<Sequence>();
     sequence->seed = random.bits();
     sequence->options = options_between(Option::several_queues, Option::svm, chances, random);
-    for (Options& queue : sequence->queues) queue = options_between(Option::out_of_order, Option::profiling, chances, random);
-    for (Options& buffer : sequence->buffers) buffer = options_between(Option::host_pointer, Option::large, chances, random);
+    for (Options& queue : sequence->queues)
+      queue = options_between(Option::out_of_order, Option::profiling, chances, random);
+    for (Options& buffer : sequence->buffers)
+      buffer = options_between(Option::host_pointer, Option::large, chances, random);
     std::vector<Step>& steps = sequence->steps;
     while (steps.size() < steps_per_sequence - buffer_count)
       steps.push_back(next_step(steps, operations.pick(random, all).value(), chances, random));
