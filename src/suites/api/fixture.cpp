@@ -11,7 +11,6 @@
 namespace cruller::api {
 namespace {
 
-constexpr std::size_t page_size = 4096;
 /// No row of the tables reaches further than this beyond an object.
 constexpr std::size_t spare_room = 2 * page_size;
 

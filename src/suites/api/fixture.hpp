@@ -24,6 +24,8 @@ namespace cruller::api {
 
 class Fixture;
 
+constexpr std::size_t page_size = 4096;
+
 /// A number, a pointer or a handle, with its type erased.
 struct Word {
   constexpr Word(std::integral auto number) : bits(static_cast<std::uint64_t>(number)) {}

@@ -144,7 +144,9 @@ class Planner {
         planned.options[Option::host_allocation] = false;
       const std::size_t size =
           3 * sub_buffer_unit + random.below(planned.options[Option::large] ? 1 << 18 : 1 << 10);
-      planned.misalignment = random.below(2) * random.below(128);
+      planned.options[Option::misaligned] =
+          planned.options[Option::misaligned] && planned.options[Option::host_pointer];
+      planned.misalignment = (1 + random.below(127)) * (planned.options[Option::misaligned] ? 1 : 0);
       planned.part.origin = random.below(3) * sub_buffer_unit;
       planned.part.size =
           sub_buffer_unit + random_offset(random, size - planned.part.origin - sub_buffer_unit);
@@ -290,7 +292,7 @@ class Planner {
     if (has_source) order_access(call, call.other.buffer, false);
     for (const std::size_t earlier : call.waits) {
       const std::size_t other = plan_.calls[earlier].queue;
-      if (other != call.queue && queues_[other].unflushed[earlier]) flush(other);
+      if (other != call.queue && queues_[other].unflushed[earlier]) this->flush(other);
     }
     if (has_buffer) apply(call);
 

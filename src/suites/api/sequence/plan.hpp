@@ -21,7 +21,7 @@ constexpr std::size_t sub_buffer_unit = 1024;
 struct BufferPlan {
   Options options;
   Bytes content;                 ///< At its creation. Empty if no call uses the buffer.
-  std::size_t misalignment = 0;  ///< Of its host pointer.
+  std::size_t misalignment = 0;  ///< Of its host pointer, from the start of a page.
   cl_buffer_region part{};       ///< Its sub-buffer.
 };
 

@@ -113,8 +113,7 @@ class PlanRunner {
   /// The start of a buffer or sub-buffer in SVM or in its host memory.
   std::uint8_t* start_of(const Place& place) const {
     const BufferPlan& buffer = plan_.buffers[place.buffer];
-    return (is_svm_ ? static_cast<std::uint8_t*>(svm_[place.buffer])
-                    : &memory_.storage[place.buffer][buffer.misalignment]) +
+    return (is_svm_ ? static_cast<std::uint8_t*>(svm_[place.buffer]) : host_pointers_[place.buffer]) +
            (place.in_sub_buffer ? buffer.part.origin : 0);
   }
 
@@ -153,8 +152,10 @@ class PlanRunner {
       return;
     }
     if (options[Option::host_pointer]) {
-      memory_.storage[index].resize(misalignment);
-      memory_.storage[index].append_range(content);
+      Bytes& storage = memory_.storage[index];
+      storage.resize(page_size + misalignment + content.size());
+      host_pointers_[index] = &storage[-Word(storage.data()).bits % page_size + misalignment];
+      std::ranges::copy(content, host_pointers_[index]);
       buffers_[index] = f_.worker.create_buffer(CL_MEM_USE_HOST_PTR, content.size(), start_of({index}));
     } else {
       buffers_[index] = f_.worker.create_buffer(
@@ -414,6 +415,7 @@ class PlanRunner {
   std::array<Memory, buffer_count> buffers_;
   std::array<Memory, buffer_count> parts_;
   std::array<void*, buffer_count> svm_{};
+  std::array<std::uint8_t*, buffer_count> host_pointers_{};
   Kernel kernel_;
   std::vector<CallState> states_;
   std::size_t enqueued_ = 0;  ///< The calls from this one on are yet to be made.

@@ -26,6 +26,7 @@ constexpr std::pair<const char*, Construct> all_features[] = {
     {"SVM", Option::svm},
     {"rectangle", Option::rectangle},
     {"sub-buffer", Option::sub_buffer},
+    {"misaligned", Option::misaligned},
     {"host pointer", Option::host_pointer},
     {"host allocation", Option::host_allocation},
     {"large buffer", Option::large},

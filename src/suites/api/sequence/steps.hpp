@@ -54,6 +54,7 @@ enum class Option {
   profiling,
   // Of a buffer.
   host_pointer,
+  misaligned,
   host_allocation,
   large,
   // Of the whole sequence.

@@ -19,32 +19,41 @@ struct SequenceTheme {
 };
 
 constexpr std::size_t steps_per_sequence = 60;
-constexpr std::uint64_t listed_per_theme = 24;
+constexpr std::uint64_t listed_per_theme = 16;
 /// A wait list names some of so many latest steps.
 constexpr std::size_t recent_steps = 6;
 
 std::span<const SequenceTheme> sequence_themes() {
   using enum Operation;
-  using enum Option;
   static constexpr Operations transfers{{read, 8}, {write, 6}, {copy, 6}, {fill, 6}};
   static constexpr Operations events =
       transfers.with({{marker, 4}, {user_event, 3}, {set_user_event, 2}, {flush, 2}, {wait, 1}, {finish, 1}});
   static constexpr Operations all = events.with({{map, 4}, {unmap, 3}, {migrate, 2}, {launch, 4}});
-  static constexpr Chances memory{{rectangle, 30}, {sub_buffer, 30},   {whole_buffer, 5},    {blocking, 8},
-                                  {no_event, 30},  {host_pointer, 40}, {host_allocation, 40}};
-  static constexpr Chances ordered{
-      {rectangle, 25}, {wait_list, 50}, {several_queues, 100}, {out_of_order, 60}};
+  static constexpr Chances memory{{Option::sub_buffer, 30},   {Option::whole_buffer, 5},
+                                  {Option::blocking, 8},      {Option::no_event, 30},
+                                  {Option::host_pointer, 40}, {Option::host_allocation, 40}};
+  static constexpr Chances ordered{{Option::rectangle, 25},
+                                   {Option::wait_list, 50},
+                                   {Option::several_queues, 100},
+                                   {Option::out_of_order, 60}};
+  // What many drivers get wrong has a theme to itself, so that it hides nothing else.
   static constexpr SequenceTheme themes[] = {
-      {"transfers", transfers, memory.with({{large, 4}})},
+      {"transfers", transfers, memory.with({{Option::large, 10}})},
+      {"rectangles", transfers, memory.with({{Option::rectangle, 70}, {Option::sub_buffer, 3}})},
       {"maps", transfers.with({{map, 12}, {unmap, 8}, {migrate, 3}, {launch, 4}}), memory},
+      {"misaligned", all,
+       memory.with({{Option::host_pointer, 100}, {Option::misaligned, 100}, {Option::sub_buffer, 4}})},
       {"order", all, ordered},
       {"barriers", events.with({{barrier, 10}, {user_event, 5}}),
-       ordered.with({{out_of_order, 100}, {several_queues, 30}})},
-      {"callbacks", all, ordered.with({{callback, 40}, {released_event, 30}})},
-      {"profiling", all, ordered.with({{profiling, 100}})},
+       ordered.with({{Option::out_of_order, 100}, {Option::several_queues, 30}})},
+      {"callbacks", all, ordered.with({{Option::callback, 40}, {Option::released_event, 30}})},
+      {"profiling", all, ordered.with({{Option::profiling, 100}})},
       {"releases", all.with({{release_buffer, 1}, {release_queue, 1}}),
-       memory.with({{wait_list, 30}, {several_queues, 100}, {out_of_order, 50}, {released_event, 50}})},
-      {"svm", all, ordered.with({{svm, 100}, {sub_buffer, 30}, {blocking, 5}})},
+       memory.with({{Option::wait_list, 30},
+                    {Option::several_queues, 100},
+                    {Option::out_of_order, 50},
+                    {Option::released_event, 50}})},
+      {"svm", all, ordered.with({{Option::svm, 100}, {Option::sub_buffer, 30}, {Option::blocking, 5}})},
   };
   return themes;
 }
