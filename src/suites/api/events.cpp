@@ -18,6 +18,18 @@ void read_behind(Fixture& f, cl_command_queue commands, cl_bool blocks, cl_event
   CRULLER_CL(clEnqueueReadBuffer, commands, f[buffer], blocks, 0, 4, f.memory(4), 1, &after, event);
 }
 
+/// Waits for a read that only the first of some barriers holds back.
+template <int barriers>
+void read_behind_barriers(Fixture& f, cl_command_queue commands, cl_event write) {
+  for (int i = 0; i < barriers; ++i)
+    CRULLER_CL(clEnqueueBarrierWithWaitList, commands, 1,
+               i == 0 ? &write : static_cast<cl_event*>(f[list<complete_event>]), nullptr);
+  cl_event read = nullptr;
+  read_behind(f, commands, CL_FALSE, f[complete_event], &read);
+  f.own(read);
+  CRULLER_CL(clWaitForEvents, 1, &read);
+}
+
 constexpr Wait waits[] = {
     {"clFinish/waits", [](Fixture&, cl_command_queue commands, cl_event) { CRULLER_CL(clFinish, commands); }},
     {"clFinish/waits_after_flush",
@@ -54,6 +66,8 @@ constexpr Wait waits[] = {
        f.own(marker);
        CRULLER_CL(clWaitForEvents, 1, &marker);
      }},
+    {"clEnqueueBarrierWithWaitList/waits", read_behind_barriers<1>},
+    {"clEnqueueBarrierWithWaitList/first_of_two_waits", read_behind_barriers<2>},
     {"clEnqueueBarrier/waits",
      [](Fixture& f, cl_command_queue commands, cl_event) {
        CRULLER_CL(clEnqueueBarrier, commands);

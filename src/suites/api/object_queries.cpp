@@ -70,6 +70,12 @@ Word program_in_pieces(Fixture& f) {
   return f.own(CRULLER_CL_CREATE(clCreateProgramWithSource, f[context], 2,
                                  f.array({"kernel void @", "k() {}"}), f.array({12, 0})));
 }
+/// It takes the place of a built one, so that a field which the driver forgets to set is wrong every time.
+Word fresh_program(Fixture& f) {
+  const char* source = small_source;
+  built(f, Program(CRULLER_CL_CREATE(clCreateProgramWithSource, f[context], 1, &source, nullptr)).get());
+  return new_program(f, source);
+}
 Word library(Fixture& f) { return linked(f, {f[compiled_program]}, "-create-library"); }
 template <Object program>
 Word reloaded(Fixture& f) {
@@ -156,7 +162,7 @@ constexpr QueriedState object_states[] = {
   {CRULLER_API(clGetDeviceInfo), "sub_device", {sub_device},
    {{CL_DEVICE_PARENT_DEVICE, handle, is(device)}, {CL_DEVICE_MAX_COMPUTE_UNITS, one<cl_uint>, is(1)},
     {CL_DEVICE_PLATFORM, handle, is(platform)}, {CL_DEVICE_REFERENCE_COUNT, one<cl_uint>, is(1)},
-    {CL_DEVICE_PARTITION_TYPE, many<cl_device_partition_property>, are<CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0>}}},
+    {CL_DEVICE_PARTITION_TYPE, many<cl_device_partition_property>, are<CL_DEVICE_PARTITION_EQUALLY, 1, 0>}}},
 
   {context_info, "without_properties", {foreign<context>}, {{CL_CONTEXT_PROPERTIES, many<cl_context_properties>, is_empty}}, context_answers},
   {context_info, "with_properties", {context_with_properties},
@@ -244,7 +250,7 @@ constexpr QueriedState program_states[] = {
   {program_info, "from_binary", {binary_program}, {}, program_answers},
   {program_info, "from_il", {il_program}, {{CL_PROGRAM_IL, many<char>}}, program_answers},
 
-  {build_info, "before_build", {source_program, device},
+  {build_info, "before_build", {fresh_program, device},
    {build_status(CL_BUILD_NONE), binary_type(CL_PROGRAM_BINARY_TYPE_NONE), {CL_PROGRAM_BUILD_OPTIONS, text, is("")},
     {CL_PROGRAM_BUILD_LOG, text, is("")}}},
   {build_info, "built", {program_with_options, device},
@@ -266,6 +272,7 @@ constexpr QueriedState program_states[] = {
    {{CL_KERNEL_WORK_GROUP_SIZE, one<size_t>, at_most(limit<size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE>)},
     {CL_KERNEL_COMPILE_WORK_GROUP_SIZE, many<size_t>, are<0, 0, 0>}, {CL_KERNEL_LOCAL_MEM_SIZE, one<cl_ulong>},
     {CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, one<size_t>}, {CL_KERNEL_PRIVATE_MEM_SIZE, one<cl_ulong>}}},
+  {group_info, "only_device", {kernel, nullptr}, {{CL_KERNEL_WORK_GROUP_SIZE, one<size_t>, at_least(1)}}},
   {group_info, "fixed_group", {fixed_group_kernel, device},
    {{CL_KERNEL_COMPILE_WORK_GROUP_SIZE, many<size_t>, are<2, 1, 1>}, {CL_KERNEL_LOCAL_MEM_SIZE, one<cl_ulong>, at_least(256)}}},
   {group_info, "local_argument", {kernel_with_local_argument, device}, {{CL_KERNEL_LOCAL_MEM_SIZE, one<cl_ulong>, at_least(4096)}}},

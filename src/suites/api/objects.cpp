@@ -86,11 +86,12 @@ Word other_device(Fixture& f) {
 }
 
 Word sub_device(Fixture& f) {
-  f.require(can_partition(f, CL_DEVICE_PARTITION_BY_COUNTS), "sub-devices");
-  cl_device_id part = nullptr;
-  CRULLER_CL(clCreateSubDevices, f.device.id, f.array({CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0}), 1, &part,
-             nullptr);
-  return f.own(part);
+  f.require(can_partition(f, CL_DEVICE_PARTITION_EQUALLY), "sub-devices");
+  std::vector<cl_device_id> parts(f.device.compute_units);
+  CRULLER_CL(clCreateSubDevices, f.device.id, f.array({CL_DEVICE_PARTITION_EQUALLY, 1, 0}),
+             static_cast<cl_uint>(parts.size()), parts.data(), nullptr);
+  for (cl_device_id part : parts) f.own(part);
+  return parts.front();
 }
 
 Word context(Fixture& f) {

@@ -185,7 +185,7 @@ constexpr CallEntry program_entries[] = {
   {CRULLER_API(clGetKernelArgInfo), {},
    {{"kernel", described_kernel, CL_INVALID_KERNEL}, {"index", 0}, {"param_name", CL_KERNEL_ARG_ADDRESS_QUALIFIER}},
    {{CL_INVALID_ARG_INDEX, "one_past_last", {{"index", 1}}}}},
-  {CRULLER_API(clGetKernelWorkGroupInfo), {}, {of_kernel, {"device", nullptr}, {"param_name", CL_KERNEL_WORK_GROUP_SIZE}},
+  {CRULLER_API(clGetKernelWorkGroupInfo), {}, {of_kernel, {"device", device}, {"param_name", CL_KERNEL_WORK_GROUP_SIZE}},
    {{CL_INVALID_DEVICE, "device_outside_context", {{"device", other_device}}},
     {CL_INVALID_VALUE, "global_size_of_own_kernel", {{"param_name", CL_KERNEL_GLOBAL_WORK_SIZE}}}}},
   {CRULLER_API(clGetKernelSubGroupInfo), {.since = 210, .is_offered = has_sub_groups},
