@@ -60,7 +60,10 @@ Returned call_erased(Object (*function)(Parameters...), Fixture& f, std::span<co
   };
   const Object result = Call{function, take(std::type_identity<Parameters>())...}.result;
   if constexpr (std::is_pointer_v<Object>) {
-    if constexpr (!std::is_same_v<Object, void*>) f.own(result);
+    // What a refused call returns may be anything.
+    if constexpr (!std::is_same_v<Object, void*>) {
+      if (status == CL_SUCCESS || status == CL_LINK_PROGRAM_FAILURE) f.own(result);
+    }
     return {status, result != nullptr};
   } else {
     return {result};
