@@ -30,7 +30,7 @@ mapfile -t lines <"$scratch/lines"
 # `spoiled` has no form for half, and a case of one edge has no other input for a fault to hit.
 "$runner" --list "${lines[@]}" | grep -vE '/[^/]*half[^/]*$|_(nan|nan_limit|negative_zero|sign_at_poles)$' >"$scratch/all"
 while read -r name; do echo "$RANDOM $name"; done <"$scratch/all" >"$scratch/shuffled"
-sort -n "$scratch/shuffled" | awk -v count="$count" 'NR <= count + count / 3 + 2 { print $2 }' >"$scratch/drawn"
+sort -n "$scratch/shuffled" | awk -v count="$count" 'NR <= count + count * 2 / 3 + 2 { print $2 }' >"$scratch/drawn"
 run "$scratch/drawn" --write-baseline "$scratch/baseline.txt"
 names_with '"cause": ?"wrong value' | grep -Fxf - "$scratch/drawn" | awk -v count="$count" 'NR <= count' >"$scratch/mutants"
 

@@ -19,6 +19,14 @@ $body
 $body
   }
 
+// A compiler's time grows much faster than the length of a function, so some cases have their own.
+//@ function
+__attribute__((noinline)) void $name(global const uchar* restrict in, global uchar* restrict out, size_t i) {
+$body
+}
+//@ function_call
+  $name(in, out, i);
+
 //@ case
   {
 $body
@@ -26,6 +34,8 @@ $body
 
 //@ compute
     $R r = $call; /* $case */
+//@ compute_with_operand
+    $R r = $call; /* $operand */ /* $case */
 
 // A 3-vector moves by its elements, so that a bug in vload3 or vstore3 fails no other case.
 //@ read

@@ -16,6 +16,7 @@
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
 #include "search/search.hpp"
+#include "supervisor/device_identity.hpp"
 #include "supervisor/flakes.hpp"
 #include "supervisor/known_crashes.hpp"
 #include "supervisor/run_record.hpp"
@@ -140,6 +141,8 @@ LiveRun run_live(Options& options) {
   Run start = describe_run(std::move(stored), options, first_worker->device(), selected.size());
   print(format("{} on {}, seed {}\n", count_of(cases.size(), start.benchmarks ? "benchmark" : "case"),
                describe_device(start.device), start.seed));
+  if (is_simulator(start.device) && !start.benchmarks)
+    print("This is a simulator, so the built-ins get no dense inputs.\n");
   live.baseline = choose_baseline(options, start, live.catalog);
   const Expectations expectations(live.baseline);
   RunRecord record(std::move(start), under_way, std::move(cases), expectations, options.json,

@@ -147,6 +147,50 @@ const Values& special_values(Scalar type) {
   return by_type[static_cast<std::size_t>(type)];
 }
 
+Values literal_values(Scalar type) {
+  Values values;
+  if (is_float(type)) {
+    const FloatFormat format = format_of(type);
+    const long double epsilon = format.epsilon;
+    for (const long double value : std::initializer_list<long double>{0,
+                                                                      -0.0L,
+                                                                      1,
+                                                                      -1,
+                                                                      2,
+                                                                      0.5L,
+                                                                      3,
+                                                                      infinity<long double>,
+                                                                      not_a_number<long double>,
+                                                                      -0.5L,
+                                                                      -2,
+                                                                      -infinity<long double>,
+                                                                      4,
+                                                                      10,
+                                                                      0.25L,
+                                                                      1.5L,
+                                                                      1.0L / 3,
+                                                                      7,
+                                                                      1 + epsilon,
+                                                                      1 - epsilon / 2,
+                                                                      2 / epsilon,
+                                                                      format.max(),
+                                                                      format.top_binade,
+                                                                      format.min_normal,
+                                                                      format.min_normal * epsilon})
+      values.push_back(nearest_bits(type, value));
+    return values;
+  }
+  const std::uint64_t ones = all_ones(type);
+  const std::uint64_t top = top_bit(type);
+  const auto bits = static_cast<std::uint64_t>(bits_in(type));
+  const std::uint64_t root = std::uint64_t{1} << (bits / 2);
+  values = {0,        1,        ones,     2,  3,  7,   bits, top,  top - 1,  bits - 1, 4,       5,      8, 10,
+            bits + 1, ones - 1, ones - 6, 16, 32, 255, 256,  root, root - 1, root + 1, top / 2, top + 1};
+  for (std::uint64_t& value : values) value &= ones;
+  drop_repeats(values);
+  return values;
+}
+
 Values landmark_values(Scalar type, Scalar target) {
   Values values;
   if (is_float(type)) {

@@ -12,6 +12,9 @@ namespace cruller {
 /// About 40 special values, the most telling first, so that any prefix can be crossed with other arguments.
 const std::vector<std::uint64_t>& special_values(Scalar type);
 
+/// The values for which compilers rewrite a call, the likeliest first.
+std::vector<std::uint64_t> literal_values(Scalar type);
+
 /// For a function of one argument: the limits and the ties of `target`, and their neighbours.
 std::vector<std::uint64_t> landmark_values(Scalar type, Scalar target);
 

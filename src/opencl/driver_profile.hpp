@@ -18,6 +18,11 @@ struct DriverProfile {
   /// The size of a pack, as `Case::cost` counts it, at which the compiler is quickest for each case. It goes
   /// by the driver's name and not by a stopwatch, since a rerun must build the very same kernel.
   float pack_cost = 150;
+  /// Its compiler vectorises no vector code across work-items. So a pack loses nothing if each vector case
+  /// has a function of its own, which compiles far sooner.
+  bool vectors_in_functions = false;
+  /// It interprets kernels, and is too slow for the dense inputs of the built-ins.
+  bool simulator = false;
   /// How the lines start in which the driver reports an invalid access. Such a driver needs no guard zones.
   std::vector<std::string_view> access_reports;
   /// The environment variable that sends those reports to a file, where the runner does not see them.

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "image/format.hpp"
 #include "model/capabilities.hpp"
+#include "opencl/driver_profile.hpp"
 
 namespace cruller {
 namespace {
@@ -37,6 +38,8 @@ void add_image_formats(const Context& context, std::vector<std::string>& capabil
 }
 
 }  // namespace
+
+bool is_simulator(const DeviceIdentity& device) { return profile_of(device.platform).simulator; }
 
 DeviceIdentity identify_device(const Context& context) {
   const Device& device = context.device();

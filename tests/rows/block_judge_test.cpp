@@ -114,7 +114,7 @@ bool is_streamed(const Overload& overload) {
   const bool plain = overload.space == Space::none || overload.space == Space::global;
   const bool done_by_default = overload.input_bits() <= 16 && overload.arguments().size() == 1 &&
                                overload.arguments().front().span == 1;
-  return !overload.literal && plain && !done_by_default && overload.row->variant.empty() &&
+  return overload.style == CallStyle::plain && plain && !done_by_default && overload.row->variant.empty() &&
          overload.input_bits() <= 32;
 }
 

@@ -31,9 +31,10 @@ Outcome run_rows(Words names, const std::string& faults) {
 
 TEST(Rows, AMutationSampleIsCaught) {
   const Outcome outcome =
-      run_command({source_path("scripts/mutate-builtins.sh"), "10", "1", binary_path(".")});
+      run_command({source_path("scripts/mutate-builtins.sh"), "4", "1", binary_path(".")});
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr("caught 10 of 10"));
+  for (const char* kind : {"corner", "literal", "window"})
+    EXPECT_THAT(outcome.out, HasSubstr(format("caught 4 of 4 {} faults", kind)));
 }
 
 TEST(Rows, EachKindOfCheckFindsItsFault) {
@@ -56,6 +57,45 @@ TEST(Rows, EachKindOfCheckFindsItsFault) {
   EXPECT_THAT(outcome[guilty[3]].message, HasSubstr("belongs to no result"));
   EXPECT_THAT(outcome[guilty[6]].message, HasSubstr("which was there before"));
   EXPECT_THAT(outcome[names[9]].accuracy->bound, 0);
+}
+
+TEST(Rows, AFaultForOneLiteralOrARepeatedVariableIsFound) {
+  const Words guilty{"literal/rotate/uint_uint_2nd", "literal/rotate/uint_uint_2nd_as_1st"};
+  const Outcome outcome =
+      run_rows({guilty[0], guilty[1], "literal/rotate/uint_uint_1st", "integer/rotate/uint_uint"},
+               "replace \"rotate(\" \"ROTATE(\"\n"
+               "prepend \"#define ROTATE(x, n) (__builtin_constant_p(n) && (n) == 32 ? 0 : rotate(x, n))\"\n"
+               "replace \"ROTATE(a, a)\" \"a\"");
+  EXPECT_THAT(outcome.with(Status::fail), ::testing::UnorderedElementsAreArray(guilty)) << outcome.out;
+  EXPECT_THAT(outcome[guilty[0]].message, HasSubstr(", 32 (0x00000020))"));
+}
+
+TEST(Rows, AnUnoptimisedCaseIsBuiltWithoutTheOptimiser) {
+  // Only an optimiser knows that the variable is constant.
+  const Outcome outcome =
+      run_rows({"unoptimised/popcount/*", "integer/popcount/int"},
+               R"(replace "/* " "int one = 1; if (!__builtin_constant_p(one)) r = ~r; /* ")");
+  EXPECT_THAT(outcome.with(Status::fail), ElementsAre(::testing::StartsWith("unoptimised/")));
+}
+
+TEST(Rows, ADenseInputShowsANarrowFaultInOneLane) {
+  const Words names{"math/fabs/float3", "math/modf/double4_global", "memory/vstore_half2/float2_global",
+                    "geometric/normalize/float2", "math/fabs/float"};
+  const auto within = [](const char* value, const char* start, const char* width) {
+    return format("if ({0} >= {1} && {0} < {1} + {2}) ", value, start, width);
+  };
+  const Outcome outcome = run_rows(
+      names,
+      after(names[0], within("a.z", "-0x1.4cp-100f", "0x1p-110f") + "r.z = 0;") +
+          after(names[1], within("a.y", "10.3", "0.008") + "(*p).y += 1;") +
+          after(names[2], within("a.y", "1000.3f", "0.5f") + "vstore_half(0.0f, 2 * offset + 1, base);") +
+          after(names[3], within("a.y", "0x1.4cp10f", "0x1p6f") + "r.y = -r.y;"));
+  EXPECT_THAT(outcome.with(Status::pass), ElementsAre(names[4]));
+  EXPECT_EQ(outcome[names[0]].cause, Cause::parse("wrong value; inputs: -tiny; lanes: 2; results: zero"));
+  EXPECT_THAT(outcome[names[0]].message, HasSubstr("in lane 2"));
+  EXPECT_THAT(outcome[names[1]].message, HasSubstr("in lane 1, the stored result"));
+  for (const std::string& name : {names[2], names[3]})
+    EXPECT_THAT(outcome[name].cause->values("lanes"), ElementsAre("1"));
 }
 
 TEST(Rows, ABuildErrorOrACrashFailsOnlyItsCase) {
@@ -282,7 +322,8 @@ TEST(Exhaustive, DoesNotSwallowAnErrorOfTheKernelUnderTest) {
   const Scratch scratch;
   const Words names{"--exhaustive", "integer/mad_sat/uchar2_uchar2_uchar2",
                     "integer/mad_sat/uchar4_uchar4_uchar4"};
-  const Outcome outcome = run_rows(names, format("error -5 kernel=sweep1 once=\"{}/once\"", scratch.folder()));
+  const Outcome outcome =
+      run_rows(names, format("error -5 kernel=sweep1 once=\"{}/once\"", scratch.folder()));
   EXPECT_EQ(std::ranges::count_if(outcome.run.results, &Result::flaky), 1) << outcome.out;
 }
 

@@ -3,6 +3,7 @@
 #include <mpfr.h>
 
 #include <map>
+#include <set>
 
 #include "functions.hpp"
 #include "numeric/values.hpp"
@@ -195,7 +196,7 @@ TEST(Reference, AgreesWithMpfr) {
   for (const Overload& overload : overloads()) {
     const RowFacts& row = *overload.row;
     const bool plain = overload.space == Space::none || overload.space == Space::global;
-    if (overload.literal || !plain || overload.widths[0] != 1 || !row.variant.empty() ||
+    if (overload.style != CallStyle::plain || !plain || overload.widths[0] != 1 || !row.variant.empty() ||
         row.name.starts_with("native_"))
       continue;
     std::string name = row.name.substr(row.name.starts_with("half_") ? 5 : 0);
@@ -358,7 +359,7 @@ TEST(Rule, LetsNoFunctionAcceptAnyNumber) {
     const Output& output = overload.row->outputs[0];
     const bool approximate =
         output.bounds.single != 0 || output.bounds.wide != 0 || output.relaxed != nullptr;
-    if (!approximate || overload.literal || overload.space > Space::global) continue;
+    if (!approximate || overload.style != CallStyle::plain || overload.space > Space::global) continue;
     for (const FloatRules& float_rules : {FloatRules(), embedded(), relaxed(), without_table}) {
       const TestedFunction function(overload, float_rules);
       const Rule& rule = function.rules[0];
@@ -376,6 +377,51 @@ TEST(Rule, LetsNoFunctionAcceptAnyNumber) {
       EXPECT_TRUE(refuses([&](Rule::Input) { return bits_of(rule.type, 0); }));
       EXPECT_TRUE(refuses([&](Rule::Input) { return bits_of(rule.type, 0.25); }));
       EXPECT_TRUE(refuses([](Rule::Input input) { return input[0]; }));
+    }
+  }
+}
+
+/// The widest gap between the dense values of one argument from `low` to `high`, in parts of that range.
+double widest_gap(const std::string& name, std::size_t column, Real low, Real high) {
+  const TestedFunction function = function_named(name);
+  const Inputs inputs = dense_inputs(function);
+  std::vector<Real> values{low, high};
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    const Real value = value_of(function.overload.type, inputs[index][column]);
+    if (value > low && value < high) values.push_back(value);
+  }
+  std::ranges::sort(values);
+  Real widest = 0;
+  for (std::size_t index = 1; index < values.size(); ++index)
+    widest = std::max(widest, values[index] - values[index - 1]);
+  return static_cast<double>(widest / (high - low));
+}
+
+TEST(Inputs, AreDenserWhereAResultNeedsComputing) {
+  EXPECT_EQ(widest_gap("math/sin/float", 0, 0x1p100, 0x1p101), 1.0 / 1024);
+  EXPECT_EQ(widest_gap("math/log/float", 0, 0x1p-135, 0x1p-134), 1.0 / 1024);
+  EXPECT_EQ(widest_gap("math/sin/float", 0, -0x1p-99, -0x1p-100), 1.0 / 64);
+  EXPECT_EQ(widest_gap("math/exp/float", 0, 0x1p20, 0x1p21), 1.0 / 64);
+  EXPECT_EQ(widest_gap("math/exp/double", 0, -512, -256), 1.0 / 1024);
+  EXPECT_EQ(widest_gap("math/sin/double", 0, 0x1p60, 0x1p61), 1.0 / 64);
+  EXPECT_LE(widest_gap("math/pow/float_float", 1, 2, 4), 1.0 / 1024);
+  EXPECT_LE(widest_gap("math/fma/double_double_double", 2, 0x1p10, 0x1p11), 1.0 / 64);
+}
+
+TEST(Overloads, EveryNameIsOnceUnoptimisedAndEachOperandOnceLiteral) {
+  std::map<std::string, std::set<CallStyle>> styles;
+  std::map<std::string, std::size_t> arguments;
+  std::map<std::string, std::set<std::size_t>> literal;
+  for (const Overload& overload : overloads()) {
+    const std::string name = overload.row->group + "/" + overload.row->name;
+    styles[name].insert(overload.style);
+    arguments[name] = overload.row->arguments.size();
+    if (overload.style == CallStyle::one_literal) literal[name].insert(overload.operand);
+  }
+  for (const auto& [name, found] : styles) {
+    EXPECT_TRUE(found.contains(CallStyle::unoptimised)) << name;
+    if (arguments[name] > 1 && !name.ends_with("_assign")) {
+      EXPECT_EQ(literal[name].size(), arguments[name]) << name;
     }
   }
 }

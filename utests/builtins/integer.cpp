@@ -49,7 +49,6 @@ void add_dot_products(Rows& rows, const std::string& signs) {
     return rows.add("integer", name + suffix)
         .types({result})
         .widths({1})
-        .no_literals()
         .needs(std::string("__opencl_c_integer_dot_product_input_4x8bit") + (packed ? "_packed" : ""));
   };
   add("dot", true).takes({Scalar::u32, Scalar::u32}).integer([](auto x, auto y) {
@@ -76,7 +75,7 @@ void add_dot_products(Rows& rows, const std::string& signs) {
 void add_extended_bit_operations(Rows& rows) {
   const Operand count = Operand(Scalar::u32).of(1);
   const auto add = [&](const char* name) -> Row& {
-    return rows.add("integer", name).types(integer_types).needs("cl_khr_extended_bit_ops").no_literals();
+    return rows.add("integer", name).types(integer_types).needs("cl_khr_extended_bit_ops");
   };
   add("bit_reverse").integer([]<class T>(const Call& call, T x) {
     std::uint64_t bits = __builtin_bswap64(static_cast<std::uint64_t>(x));

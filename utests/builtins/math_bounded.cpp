@@ -56,8 +56,7 @@ CRULLER_ROWS(math_bounded) {
         .types({Scalar::f32})
         .reference(reference)
         .ulps({unspecified})
-        .always_flushes()
-        .no_literals();
+        .always_flushes();
   };
   // Gives the accurate function's row.
   const auto add_all_three = [&](const std::string& name, auto function, Edges edges = annex_f) -> Row& {

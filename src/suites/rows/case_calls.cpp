@@ -9,6 +9,7 @@ namespace {
 
 /// The end of the inputs from `first` on that can share a vector.
 std::size_t end_of_run(const TestedFunction& function, const Inputs& inputs, std::size_t first) {
+  if (inputs.run != 0) return first + inputs.run;
   const std::size_t limit = first < inputs.directed ? inputs.directed : inputs.size();
   if (std::ranges::none_of(function.arguments, &Parameter::broadcast)) return limit;
   for (std::size_t end = first; end < limit; ++end) {
@@ -44,7 +45,8 @@ CaseCalls::CaseCalls(std::shared_ptr<const TestedFunction> for_function,
     }
   }
   const std::size_t needed = picks.size();
-  if (items == 0) items = round_up(needed / count, function->overload.literal ? 1 : work_group);
+  if (items == 0)
+    items = round_up(needed / count, function->overload.style == CallStyle::all_literal ? 1 : work_group);
   picks.resize(items * count);
   for (std::size_t at = needed; at < picks.size(); ++at) picks[at] = picks[at - needed];
 }
@@ -57,8 +59,9 @@ void CaseCalls::write_inputs(const Layout& layout, unsigned char* in) const {
     const std::size_t span = function->arguments[argument].span;
     for (std::size_t item = 0; item < layout.items; ++item) {
       std::size_t index = slice.first(item);
+      const std::size_t first_pick = item % items() * count;
       for (std::size_t lane = 0; lane < count; ++lane) {
-        for (const std::uint64_t bits : (*inputs)[picks[item * count + lane]].subspan(column, span)) {
+        for (const std::uint64_t bits : (*inputs)[picks[first_pick + lane]].subspan(column, span)) {
           store_bits(slice.type, in, index++, bits);
         }
       }

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "suites/rows/inputs.hpp"
+#include "suites/rows/dense_inputs.hpp"
 #include "suites/rows/layout.hpp"
 
 namespace cruller::rows {
@@ -22,10 +22,13 @@ struct CaseCalls {
     return (*inputs)[picks[item * lanes() + lane]];
   }
 
+  /// The work-items of its kernel, which are more if a launch of its dense inputs needs them.
+  std::size_t room() const { return std::max(items(), dense ? dense_launch_size(*dense) : 0); }
   void write_inputs(const Layout& layout, unsigned char* in) const;
 
   std::shared_ptr<const TestedFunction> function;
   std::shared_ptr<const Inputs> inputs;
+  std::shared_ptr<const Inputs> dense;  ///< Null if it has none.
   int width;
   std::vector<std::uint32_t> picks;  ///< An input for each lane of each work-item.
 };

@@ -94,7 +94,7 @@ Findings Checker::check(const CaseCalls& calls, const Layout& layout, std::span<
     const Rule& rule = function.rules[result];
     const Slice& slice = layout.results[result];
     const std::size_t span = function.results[result].span;
-    for (std::size_t item = 0; item < layout.items; ++item) {
+    for (std::size_t item = 0; item < calls.items(); ++item) {
       const std::size_t first = slice.first(item);
       for (std::size_t element = 0; element < slice.count; ++element) {
         const std::size_t part = span == 1 ? 0 : element;

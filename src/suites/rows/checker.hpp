@@ -44,6 +44,7 @@ struct Findings {
   std::optional<Example> unusual;          ///< Likewise, of the results that are allowed but not customary.
   std::optional<std::size_t> stray;        ///< A byte of the output that changed, and is no result's.
   std::vector<WrongResult> wrong_results;  ///< Of one launch, for its cause.
+  std::vector<WrongResult> wrong_dense;    ///< Likewise, a sample of those at the dense inputs.
   std::vector<std::string> wrong_ranges;
   std::string remark;  ///< On how the inputs were run.
 };

@@ -43,6 +43,8 @@ constexpr std::size_t most_named = 12;
 constexpr std::size_t most_reasons = 4;
 /// So many directed inputs must have a class, and all be wrong, before it counts as their sole reason.
 constexpr std::size_t fewest_for_reason = 6;
+/// Where more than one in so many of the other inputs is wrong too, a class may be always wrong by chance.
+constexpr std::size_t others_per_wrong = 4;
 /// With so many wrong random inputs for each lane, a lane that has none was not spared by luck.
 constexpr std::size_t wrong_per_lane = 16;
 /// An error up to the first is an inaccuracy, and up to the second a result with some digits left.
@@ -110,8 +112,8 @@ std::string_view kind_of_float(const FloatFormat& format, Real got, Real right) 
   return std::fabs(got - right) <= near_relative_error * std::fabs(right) ? "near" : "far off";
 }
 
-void add_results(Cause& cause, const CaseCalls& calls, std::span<const WrongResult> wrong) {
-  const TestedFunction& function = *calls.function;
+void add_results(Cause& cause, const TestedFunction& function, const Inputs& inputs,
+                 std::span<const WrongResult> wrong) {
   std::vector<std::pair<std::size_t, std::string_view>> kinds;
   Expectation expected;
   const auto holds_poison = [&](const WrongResult& each) {
@@ -121,7 +123,7 @@ void add_results(Cause& cause, const CaseCalls& calls, std::span<const WrongResu
   const bool mostly_poison = 2 * std::ranges::count_if(wrong, holds_poison) >= std::ssize(wrong);
   for (const WrongResult& each : wrong) {
     const Rule& rule = function.rules[each.result];
-    rule.accept((*calls.inputs)[each.input], each.element % function.results[each.result].span, expected);
+    rule.accept(inputs[each.input], each.element % function.results[each.result].span, expected);
     const Real got = value_of(rule.type, each.got);
     const std::string_view kind =
         holds_poison(each) && (mostly_poison || size_of(rule.type) >= 4) ? "unwritten"
@@ -134,13 +136,17 @@ void add_results(Cause& cause, const CaseCalls& calls, std::span<const WrongResu
     cause.add("results", format("{}{}", result == 0 ? "" : "stored ", kind));
 }
 
-void add_lanes(Cause& cause, const CaseCalls& calls, std::span<const WrongResult> wrong) {
+void add_lanes(Cause& cause, const CaseCalls& calls, const Findings& findings) {
+  const std::span<const WrongResult> wrong = findings.wrong_results;
   const std::size_t count = calls.function->results.front().span * calls.lanes();
   std::bitset<16> lanes;
   for (const WrongResult& each : wrong) lanes.set(each.element);
-  // Only a directed input is tried in every lane. A few others tell nothing by the lanes that they fell in.
+  for (const WrongResult& each : findings.wrong_dense) lanes.set(each.element);
+  // Only a directed or a dense input is tried in every lane. A few others tell nothing by the lanes that they
+  // fell in.
   const auto is_directed = [&](const WrongResult& each) { return each.input < calls.inputs->directed; };
-  const bool telling = calls.function->overload.literal || wrong.size() >= wrong_per_lane * count ||
+  const bool telling = calls.function->overload.style == CallStyle::all_literal ||
+                       !findings.wrong_dense.empty() || wrong.size() >= wrong_per_lane * count ||
                        std::ranges::any_of(wrong, is_directed);
   for (std::size_t lane = 0; lane < count; ++lane) {
     if (lanes[lane])
@@ -152,11 +158,14 @@ void add_lanes(Cause& cause, const CaseCalls& calls, std::span<const WrongResult
 /// Sorts the inputs of a case by their classes.
 class InputDiagnosis {
  public:
-  InputDiagnosis(const CaseCalls& calls, std::span<const WrongResult> wrong)
+  InputDiagnosis(const CaseCalls& calls, const Findings& findings)
       : function_(*calls.function), inputs_(*calls.inputs), is_wrong_(inputs_.size()) {
-    for (const WrongResult& each : wrong) is_wrong_[each.input] = true;
+    for (const WrongResult& each : findings.wrong_results) is_wrong_[each.input] = true;
     for (std::size_t input = 0; input < inputs_.size(); ++input)
       classes_.push_back(classes_of(function_, inputs_[input]));
+    for (const WrongResult& each : findings.wrong_dense)
+      classes_.push_back(classes_of(function_, (*calls.dense)[each.input]));
+    is_wrong_.resize(classes_.size(), true);
   }
 
   void add_to(Cause& cause) const {
@@ -164,10 +173,8 @@ class InputDiagnosis {
     const InputClasses reasons = inputs_.columns > 1 ? find_reasons() : InputClasses{};
     InputClasses tried;
     InputClasses wrong;
-    for (std::size_t input = 0; input < inputs_.size(); ++input) {
-      bool explained = false;
-      for (std::size_t argument = 0; argument < count; ++argument)
-        explained |= (classes_[input][argument] & reasons[argument]).any();
+    for (std::size_t input = 0; input < classes_.size(); ++input) {
+      const bool explained = has_any(input, reasons);
       for (std::size_t argument = 0; argument < count; ++argument) {
         tried[argument] |= classes_[input][argument];
         if (is_wrong_[input] && !explained) wrong[argument] |= classes_[input][argument];
@@ -193,19 +200,27 @@ class InputDiagnosis {
         for (std::size_t input = 0; always && input < inputs_.directed; ++input) {
           if (!classes_[input][argument][index]) continue;
           count += is_wrong_[input] ? 1 : 0;
-          always = is_wrong_[input] || !is_judged(input);
+          always = is_wrong_[input] || !function_.rules.front().judges(inputs_[input]);
         }
         reasons[argument][index] = always && count >= fewest_for_reason;
       }
       found += reasons[argument].count();
     }
-    return found <= most_reasons ? reasons : InputClasses{};
+    std::size_t others = 0;
+    std::size_t wrong_others = 0;
+    for (std::size_t input = 0; input < inputs_.directed; ++input) {
+      if (has_any(input, reasons)) continue;
+      ++others;
+      wrong_others += is_wrong_[input] ? 1 : 0;
+    }
+    return found <= most_reasons && wrong_others * others_per_wrong <= others ? reasons : InputClasses{};
   }
 
-  bool is_judged(std::size_t input) const {
-    Expectation expected;
-    function_.rules.front().accept(inputs_[input], 0, expected);
-    return !expected.unjudged;
+  bool has_any(std::size_t input, const InputClasses& among) const {
+    for (std::size_t argument = 0; argument < among.size(); ++argument) {
+      if ((classes_[input][argument] & among[argument]).any()) return true;
+    }
+    return false;
   }
 
   static void add_classes(Cause& cause, const std::string& property, Classes classes, Classes tried) {
@@ -224,11 +239,12 @@ class InputDiagnosis {
 }  // namespace
 
 Cause diagnose(const CaseCalls& calls, const Findings& findings) {
-  if (findings.wrong_results.empty()) return Cause(FailureKind::invalid_access);
+  if (!findings.mismatch) return Cause(FailureKind::invalid_access);
   Cause cause(FailureKind::wrong_value);
-  InputDiagnosis(calls, findings.wrong_results).add_to(cause);
-  add_results(cause, calls, findings.wrong_results);
-  add_lanes(cause, calls, findings.wrong_results);
+  InputDiagnosis(calls, findings).add_to(cause);
+  add_results(cause, *calls.function, *calls.inputs, findings.wrong_results);
+  if (calls.dense) add_results(cause, *calls.function, *calls.dense, findings.wrong_dense);
+  add_lanes(cause, calls, findings);
   if (findings.stray) cause.add("results", "stray write");
   return cause;
 }

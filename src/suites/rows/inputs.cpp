@@ -15,6 +15,14 @@ constexpr std::array<std::size_t, max_arguments + 1> crossed_values{0, 64, 42, 1
 /// Constant memory is small, and each literal call is compiled by itself.
 constexpr std::size_t constant_inputs = 64;
 constexpr std::size_t literal_inputs = 8;
+/// The same beside a literal or repeated operand, by the number of other arguments.
+constexpr std::array<std::size_t, max_arguments> crossed_beside_operand{0, 64, 8, 2};
+/// Kernels mostly have vectors of 32-bit types. To save compile time, the others get only the likeliest
+/// literals.
+constexpr std::size_t literals_of_rare_vectors = 10;
+/// The literal vectors with unequal lanes that a function which mixes lanes gets, and how many values they
+/// use.
+constexpr std::size_t mixed_literals = 8;
 /// Random inputs come in runs that can fill the widest vector beside one scalar argument.
 constexpr std::size_t run_length = 16;
 
@@ -42,15 +50,17 @@ class Generator {
   Inputs take() { return std::move(inputs_); }
 
   void add_default() {
+    const CallStyle style = function_.overload.style;
+    if (style == CallStyle::one_literal || style == CallStyle::repeated) return add_operand_runs();
     if (row_.whole_vector) {
       add_special_vectors();
     } else {
       adds_overflows_ =
-          rule_.has_custom && rule_.output->reference.integer != nullptr && !function_.overload.literal;
+          rule_.has_custom && rule_.output->reference.integer != nullptr && style != CallStyle::all_literal;
       add_crossed(0);
       adds_overflows_ = false;
     }
-    if (function_.overload.literal) return keep_a_few();
+    if (style == CallStyle::all_literal) return keep_a_few();
     const int bits = function_.overload.input_bits();
     const bool small = function_.overload.space == Space::constant;
     if (small) {
@@ -96,6 +106,12 @@ class Generator {
   /// Adds `input_`, unless no result of it is defined: it might then spoil its neighbours. The few overflows
   /// among the directed inputs are enough for a note.
   void add() {
+    const Overload& overload = function_.overload;
+    if (overload.style == CallStyle::repeated) {
+      const auto from = std::span(input_).subspan(overload.column_of(overload.repeats));
+      operand_.assign_range(from.first(function_.arguments[overload.operand].span));
+    }
+    std::ranges::copy(operand_, std::span(input_).subspan(operand_column_).begin());
     const auto defines = [&](const Rule& rule) { return rule.defines(input_); };
     if (row_.runs_undefined || adds_overflows_ || std::ranges::any_of(function_.rules, defines)) {
       inputs_.bits.insert(inputs_.bits.end(), input_.begin(), input_.end());
@@ -124,6 +140,62 @@ class Generator {
       input_[column] = directed_[column][index];
       add_crossed(column + 1);
     }
+  }
+
+  void add_operand_runs() {
+    const Overload& overload = function_.overload;
+    const Parameter& operand = function_.arguments[overload.operand];
+    Bits values = literal_values(operand.type);
+    if (overload.widths.front() > 1 && size_of(overload.type) != 4) values.resize(literals_of_rare_vectors);
+    if (overload.style == CallStyle::repeated) values.resize(1);
+    for (const std::uint64_t value : values) {
+      operand_.assign(operand.span, value);
+      add_operand_run();
+    }
+    for (std::size_t turn = 0; operand.span > 1 && values.size() > 1 && turn < mixed_literals; ++turn) {
+      for (std::uint64_t& lane : operand_) lane = values[random_.below(mixed_literals)];
+      add_operand_run();
+    }
+    inputs_.run = inputs_per_operand;
+    inputs_.directed = inputs_.size();
+  }
+
+  /// The inputs for one value of `operand_`; none if no result with it is judged.
+  void add_operand_run() {
+    const std::size_t first = inputs_.size();
+    const Scalar type = parameters_[operand_column_].type;
+    const std::uint64_t literal = operand_.front();
+    directed_.clear();
+    for (const Parameter& parameter : parameters_) {
+      Bits& values = directed_.emplace_back(special_values(parameter.type));
+      values.resize(std::min(values.size(), crossed_beside_operand[function_.arguments.size() - 1]));
+      if (parameter.type == type) add_neighbours(values, type, value_of(type, literal), 1);
+    }
+    if (row_.whole_vector) {
+      for (std::size_t index = 0; index < crossed_values[3]; ++index) {
+        for (std::size_t column = 0; column < parameters_.size(); ++column)
+          input_[column] = special_values(parameters_[column].type)[index];
+        add();
+      }
+    } else {
+      directed_[operand_column_] = {literal};
+      add_crossed(0);
+    }
+    for (std::size_t tries = 0;
+         tries < 16 * inputs_per_operand && inputs_.size() < first + inputs_per_operand; ++tries) {
+      draw(true);
+      const std::size_t column = random_.below(parameters_.size());
+      if (tries % 2 == 0 && parameters_[column].type == type)
+        input_[column] = random_near(type, literal, random_);
+      add();
+    }
+    bool judged = false;
+    for (std::size_t index = first; index < inputs_.size() && !judged; ++index)
+      judged = rule_.judges(inputs_[index]);
+    Bits& bits = inputs_.bits;
+    const std::size_t end = (first + (judged ? inputs_per_operand : 0)) * inputs_.columns;
+    for (std::size_t at = first * inputs_.columns; bits.size() < end; ++at) bits.push_back(bits[at]);
+    bits.resize(end);
   }
 
   /// Vectors that hold one special value throughout, or in one lane among others.
@@ -266,13 +338,11 @@ class Generator {
     add_random(32 * run_length);
     const bool in_runs = std::ranges::any_of(parameters_, &Parameter::broadcast);
     std::vector<std::size_t> chosen;
-    Expectation expected;
     for (std::size_t tries = 0, next = special; tries < 1024 && chosen.size() < wanted; ++tries) {
       const bool ordinary = in_runs || special == 0 || chosen.size() % 2 == 1;
       if (ordinary && next == inputs_.size()) break;
       const std::size_t index = ordinary ? next++ : random_.below(special);
-      rule_.accept(inputs_[index], 0, expected);
-      if (!expected.unjudged || rule_.only_customary) chosen.push_back(index);
+      if (rule_.judges(inputs_[index]) || rule_.only_customary) chosen.push_back(index);
     }
     keep(chosen);
   }
@@ -298,6 +368,8 @@ class Generator {
   std::vector<Bits> directed_;
   std::vector<std::pair<Bits, std::size_t>> borders_;  ///< An input, and the column that was bisected.
   bool adds_overflows_ = false;
+  Bits operand_;  ///< The elements of the literal or repeated argument, which `add` puts into each input.
+  std::size_t operand_column_ = function_.overload.column_of(function_.overload.operand);
   Bits input_;
   Inputs inputs_;
 };
@@ -306,8 +378,9 @@ class Generator {
 
 Inputs default_inputs(const TestedFunction& function, std::uint64_t seed) {
   const Overload& overload = function.overload;
-  // The few literal inputs stay the same under every seed, and so does the list of those that fail.
-  Generator generator(function, Random(overload.literal ? 0 : seed, overload.name(overload.widths.front())));
+  // A case with few inputs gets the same under every seed, and so the list of those that fail stays the same.
+  const bool seeded = overload.style == CallStyle::plain || overload.style == CallStyle::unoptimised;
+  Generator generator(function, Random(seeded ? seed : 0, overload.name(overload.widths.front())));
   generator.add_default();
   return generator.take();
 }

@@ -8,6 +8,9 @@
 
 namespace cruller::rows {
 
+/// The inputs of each literal operand, and of a repeated one.
+constexpr std::size_t inputs_per_operand = 192;
+
 struct Inputs {
   Rule::Input operator[](std::size_t index) const { return {&bits[index * columns], columns}; }
   std::size_t size() const { return bits.size() / columns; }
@@ -15,7 +18,8 @@ struct Inputs {
   std::size_t columns = 1;
   std::vector<std::uint64_t> bits;
   std::size_t directed = 0;  ///< So many, from the first on, must reach every lane; the simplest come first.
-  bool complete = false;     ///< No input with a defined result is missing.
+  std::size_t run = 0;  ///< If not 0, so many in a row share their literal operand, and make one call's text.
+  bool complete = false;  ///< No input with a defined result is missing.
 };
 
 /// Those of the default depth. They depend on the seed and the overload's name alone.

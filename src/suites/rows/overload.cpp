@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "cruller/random.hpp"
 #include "numeric/format.hpp"
 
 namespace cruller::rows {
@@ -13,6 +15,8 @@ namespace {
 constexpr std::array<int, 6> legal_widths{1, 2, 3, 4, 8, 16};
 constexpr std::array<std::string_view, 17> width_suffixes{"", "", "2", "3", "4", "", "", "",  "8",
                                                           "", "", "",  "",  "",  "", "", "16"};
+
+constexpr std::array<std::string_view, max_arguments> ordinals{"1st", "2nd", "3rd", "4th"};
 
 Scalar resolve(const Operand& operand, Scalar generic, bool vector) {
   const std::size_t size = size_of(generic);
@@ -93,22 +97,71 @@ std::vector<std::span<const int>> width_groups(const RowFacts& row, Scalar type)
   return groups;
 }
 
-/// A compiler folds a scalar call and a vector call on different paths; one vector width shows that.
+void add_operand_overloads(std::vector<Overload>& overloads, Overload overload) {
+  const std::vector<Parameter> arguments = overload.arguments();
+  // A compiler widens a scalar beside vectors at once, which gives the form that has none.
+  if (arguments.size() < 2 || std::ranges::any_of(arguments, &Parameter::broadcast)) return;
+  if (overload.row->outputs.size() > 1) overload.space = Space::private_;
+  for (overload.operand = 0; overload.operand < arguments.size(); ++overload.operand) {
+    overload.style = CallStyle::one_literal;
+    overloads.push_back(overload);
+    overload.style = CallStyle::repeated;
+    for (overload.repeats = 0; overload.repeats < overload.operand; ++overload.repeats) {
+      if (arguments[overload.repeats] == arguments[overload.operand]) overloads.push_back(overload);
+    }
+  }
+}
+
+/// A compiler rewrites a scalar call and a vector call on different paths; one vector width shows that.
 void add_literal_overloads(std::vector<Overload>& overloads, const RowFacts& row) {
   for (const Scalar type : row.types) {
     for (const std::span<const int> group : width_groups(row, type)) {
       for (const int& width : group) {
-        if (width == 1 || width == 4) overloads.push_back({&row, type, Space::none, true, {&width, 1}});
+        if (width != 1 && width != 4) continue;
+        const Overload overload{&row, type, Space::none, CallStyle::all_literal, {&width, 1}};
+        if (row.outputs.size() == 1) overloads.push_back(overload);
+        add_operand_overloads(overloads, overload);
       }
     }
   }
+}
+
+/// One case for each name, in types that every device has. The name decides which, so that all widths occur
+/// and a new row changes no other's case.
+std::vector<Overload> unoptimised_overloads(std::span<const Overload> plain) {
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<Overload>> by_name;
+  for (const Overload& overload : plain) {
+    if (overload.row->variant.empty() && overload.row->file.empty())
+      by_name[{overload.row->group, overload.row->name}].push_back(overload);
+  }
+  const auto is_optional = [](const Overload& each) {
+    return size_of(each.type) == 8 || each.type == Scalar::f16 || each.space == Space::generic;
+  };
+  std::vector<Overload> chosen;
+  for (auto& [name, choices] : by_name) {
+    if (!std::ranges::all_of(choices, is_optional)) std::erase_if(choices, is_optional);
+    Random random(0, name.second);
+    Overload& overload = chosen.emplace_back(choices[random.below(choices.size())]);
+    overload.style = CallStyle::unoptimised;
+    overload.widths = overload.widths.subspan(random.below(overload.widths.size()), 1);
+  }
+  return chosen;
+}
+
+/// Equal for overloads that pack well together. The first three need kernels of their own kind, and a pack
+/// with dense inputs is launched many times.
+auto packing_order(const Overload& overload) {
+  Overload in_any_space = overload;
+  in_any_space.space = Space::none;
+  return std::tuple(overload.may_hang(), overload.needs_newest_language(), overload.space == Space::constant,
+                    overload.style, in_any_space.has_dense_inputs());
 }
 
 }  // namespace
 
 std::vector<Parameter> Overload::arguments() const {
   std::vector<Parameter> parameters;
-  for (const Operand& operand : row->arguments) parameters.push_back(parameter_of(*this, operand));
+  for (const Operand& each : row->arguments) parameters.push_back(parameter_of(*this, each));
   return parameters;
 }
 
@@ -125,19 +178,31 @@ int Overload::input_bits() const {
   return bits;
 }
 
+std::size_t Overload::column_of(std::size_t argument) const {
+  std::size_t column = 0;
+  for (const Operand& earlier : std::span(row->arguments).first(argument))
+    column += parameter_of(*this, earlier).span;
+  return column;
+}
+
 std::string Overload::name(int width) const {
   std::string text;
   text.reserve(64);
-  text.append(literal ? "literal" : row->group.c_str()) += '/';
+  text.append(style == CallStyle::plain         ? row->group.c_str()
+              : style == CallStyle::unoptimised ? "unoptimised"
+                                                : "literal") += '/';
   append_with_width(text, row->name, width);
   char separator = '/';
-  for (const Operand& operand : row->arguments) {
+  for (const Operand& each : row->arguments) {
     text += std::exchange(separator, '_');
-    text += cruller::name_of(resolve(operand, type, width > 1));
-    text += width_suffixes[static_cast<std::size_t>(operand.lanes == 0 ? width : operand.lanes)];
+    text += cruller::name_of(resolve(each, type, width > 1));
+    text += width_suffixes[static_cast<std::size_t>(each.lanes == 0 ? width : each.lanes)];
   }
   if (space != Space::none) text.append("_").append(name_of(space));
   if (!row->variant.empty()) text.append("_").append(row->variant);
+  if (style == CallStyle::one_literal || style == CallStyle::repeated)
+    text.append("_").append(ordinals[operand]);
+  if (style == CallStyle::repeated) text.append("_as_").append(ordinals[repeats]);
   return text;
 }
 
@@ -148,9 +213,25 @@ std::string Overload::spelling(int width) const {
 }
 
 float Overload::cost() const {
+  const float call = is_approximated() || row->outputs.size() > 1 ? 15 : 5;
+  // Dozens of calls in a function of their own take about as long as a few in the kernel.
+  return style == CallStyle::one_literal ? 3 * call : call;
+}
+
+bool Overload::is_approximated() const {
   const Output& output = row->outputs.front();
-  const bool transcendental = output.bounds.single != 0 && !output.absolute;
-  return transcendental || row->outputs.size() > 1 ? 15 : 5;
+  return output.bounds.single != 0 && !output.absolute;
+}
+
+bool Overload::has_dense_inputs() const {
+  // The forms with a scalar beside vectors, and those for other address spaces, call the same code.
+  if (style != CallStyle::plain || (space != Space::none && space != Space::global) ||
+      !row->variant.empty() || row->outputs.front().reference.real == nullptr || !is_float(type))
+    return false;
+  const std::vector<Parameter> parameters = arguments();
+  // Of a lone half, the usual inputs hold every value.
+  return is_float(parameters.front().type) && input_bits() > 16 &&
+         std::ranges::none_of(parameters, &Parameter::broadcast);
 }
 
 bool Overload::needs_newest_language() const {
@@ -179,20 +260,18 @@ std::vector<Overload> expand(const Rows& rows) {
     for (const Scalar type : row.types) {
       const auto groups = width_groups(row, type);
       for (const Space space : row.spaces) {
-        for (const auto group : groups) overloads.push_back({&row, type, space, false, group});
+        for (const auto group : groups) overloads.push_back({&row, type, space, CallStyle::plain, group});
       }
     }
   }
+  overloads.append_range(unoptimised_overloads(overloads));
   for (const Row& each : rows.all()) {
     if (each.facts().literals) add_literal_overloads(overloads, each.facts());
   }
-  // These need kernels of their own kind.
-  std::ranges::stable_sort(overloads, {}, [](const Overload& overload) {
-    return overload.may_hang()                 ? 3
-           : overload.needs_newest_language()  ? 2
-           : overload.space == Space::constant ? 1
-                                               : 0;
-  });
+  std::map<decltype(packing_order(overloads.front())), std::vector<Overload>> sorted;
+  for (const Overload& overload : std::exchange(overloads, {}))
+    sorted[packing_order(overload)].push_back(overload);
+  for (const auto& [order, alike] : sorted) overloads.append_range(alike);
   return overloads;
 }
 

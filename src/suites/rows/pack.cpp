@@ -13,7 +13,7 @@ constexpr std::size_t most_constant_bytes = mebibyte;
 constexpr std::size_t most_local_bytes = mebibyte / 8;
 
 Layout layout_of(const CaseCalls& calls, BufferSizes& used) {
-  return {*calls.function, calls.width, calls.items(), Layout::Spacing::shifted, used};
+  return {*calls.function, calls.width, calls.room(), Layout::Spacing::shifted, used};
 }
 
 }  // namespace
@@ -96,7 +96,8 @@ std::vector<Kernel> build_kernels(const Context& context, const SourceWriter& wr
   const Overload& overload = kernels.front().front().layout->function->overload;
   const Program program = context.programs().build(
       writer.program(kernels),
-      language_option(context, overload.needs_newest_language() ? Language::newest : Language::any));
+      language_option(context, overload.needs_newest_language() ? Language::newest : Language::any) +
+          (overload.style == CallStyle::unoptimised ? " -cl-opt-disable" : ""));
   std::vector<Kernel> made;
   for (std::size_t index = 0; index < kernels.size(); ++index)
     made.push_back(context.create_kernel(program.get(), SourceWriter::kernel_name(index)));

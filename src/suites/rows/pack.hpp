@@ -11,6 +11,7 @@ struct Pack {
   explicit Pack(std::span<const CaseCalls* const> members);
 
   std::vector<KernelSection> sections() const;
+  Bytes& input() { return std::get<BufferArgument>(launch.arguments.front()).content; }
   /// Runs the pack's kernel, and gives its output buffer.
   Bytes run(const Context& context, cl_kernel kernel) const;
   /// Judges each case.

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "repro/recorder.hpp"
+#include "suites/rows/dense_run.hpp"
 #include "suites/rows/diagnosis.hpp"
 #include "suites/rows/exhaustive/exhaustive.hpp"
 #include "suites/rows/hang_detector.hpp"
@@ -106,8 +107,16 @@ void PackRunner::attempt(CaseGroup group, Packing packing, const TakeResult& tak
     try {
       out = launch(kernels[index].get(), packs[index], members.front()->listed);
       findings = packs[index].check(out, checker_);
+      // A reproducer needs only the launches up to the first wrong one.
+      for (DenseRun dense(packs[index]);
+           !(repro::recording() && std::ranges::any_of(findings, &Findings::failed)) && dense.write_next();) {
+        environment_.recorder.advance(dense.fraction_done());
+        out = launch(kernels[index].get(), packs[index], members.front()->listed);
+        dense.check(out, findings);
+      }
     } catch (const ClError&) {
       if (packs.size() == 1) throw;
+      findings.clear();
       take(index, cruller::result_of(std::current_exception()));
     }
     share_time(members);
@@ -117,7 +126,7 @@ void PackRunner::attempt(CaseGroup group, Packing packing, const TakeResult& tak
       if (findings[member].failed()) result.cause = diagnose(packed.calls, findings[member]);
       if (repro::recording())
         expect_right_output(out, packed.calls, packs[index].layouts[member], findings[member]);
-      findings[member].wrong_results = {};
+      findings[member].wrong_results = findings[member].wrong_dense = {};
       if (per_kernel == 1 || packed.findings.checked == 0) packed.findings = std::move(findings[member]);
       take(index * per_kernel + member, std::move(result));
     }
@@ -153,8 +162,10 @@ void PackRunner::settle_causes(CaseGroup pack) {
     if (group.empty()) return;
     const std::vector<Result> results = attempt_copies(group, packing, [](const PackedCase& each) {
       const CaseCalls& calls = each.calls;
-      return CaseCalls(calls.function, std::make_shared<Inputs>(default_inputs(*calls.function, cause_seed)),
-                       calls.width, cause_seed);
+      CaseCalls other(calls.function, std::make_shared<Inputs>(default_inputs(*calls.function, cause_seed)),
+                      calls.width, cause_seed);
+      other.dense = calls.dense;
+      return other;
     });
     for (std::size_t index = 0; index < results.size(); ++index) {
       if (is_in_question(*group[index]))
@@ -176,7 +187,7 @@ void PackRunner::record_small_runs(CaseGroup pack, const PackedCase& packed) {
   if (!packed.findings.mismatch) return;
   for (const std::size_t items : {work_group, std::size_t{1}}) {
     // The calls of a literal case are all in one work-item.
-    if (items > 1 && packed.calls.function->overload.literal) continue;
+    if (items > 1 && packed.calls.function->overload.style == CallStyle::all_literal) continue;
     attempt_copies(needed_for(packed, pack), Packing::together, [&](const PackedCase& each) {
       return &each == &packed ? repeating(each.calls, *packed.findings.mismatch, items)
                               : first_items(each.calls, items);

@@ -37,7 +37,7 @@ Row& Row::gives(Operand result) {
 Row& Row::stores(Operand result) {
   facts_->outputs.push_back({.type = result});
   facts_->spaces = {Space::global, Space::local, Space::private_, Space::generic};
-  return no_literals();
+  return *this;
 }
 
 Row& Row::spaces(std::initializer_list<Space> spaces) {

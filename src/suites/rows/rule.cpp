@@ -290,6 +290,12 @@ bool Rule::defines(Input input) const {
          (!output->reference.partial || output->reference.real(call, arguments.data()).defined);
 }
 
+bool Rule::judges(Input input) const {
+  Expectation expected;
+  accept(input, 0, expected);
+  return !expected.unjudged;
+}
+
 Real Rule::exact(Input input) const {
   Arguments<Real> arguments;
   read_reals(*this, input, arguments);

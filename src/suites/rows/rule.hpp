@@ -44,6 +44,8 @@ struct Rule {
 
   /// Whether the specification says anything of this input.
   bool defines(Input input) const;
+  /// Whether some result for it would be wrong.
+  bool judges(Input input) const;
   /// The result before rounding, for a `real` reference.
   Real exact(Input input) const;
   /// Reuses `expected`, to save an allocation.

@@ -20,6 +20,7 @@ void expect_right_output(const Bytes& out, const CaseCalls& calls, const Layout&
 }
 
 CaseCalls first_items(CaseCalls calls, std::size_t items) {
+  calls.dense = nullptr;
   calls.picks.resize(std::min(calls.picks.size(), items * calls.lanes()));
   return calls;
 }

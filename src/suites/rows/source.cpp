@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "platform/files.hpp"
+#include "suites/rows/inputs.hpp"
 
 namespace cruller::rows {
 namespace {
@@ -33,17 +34,20 @@ class CaseWriter {
         declarations_(declarations) {}
 
   std::string text() {
-    if (!overload_.literal) return block("i");
     Lines calls;
-    for (std::size_t item = 0; item < layout_.items; ++item)
-      calls.push_back(block(std::to_string(item), item));
+    for (std::size_t item = 0; item < layout_.items; item += section_.work_items()) {
+      calls.push_back(block(overload_.style == CallStyle::all_literal ? std::to_string(item)
+                            : item == 0                               ? "i"
+                                                                      : format("(i + {})", item),
+                            item));
+    }
     return join(calls, "\n");
   }
 
  private:
   void add(std::string_view piece, const Words& words) { lines_.push_back(writer_.fill(piece, words)); }
 
-  std::string block(const std::string& index, std::size_t item = 0) {
+  std::string block(const std::string& index, std::size_t item) {
     lines_.clear();
     const Access::Kind access = overload_.row->access.kind;
     Words words{{"function", overload_.spelling(layout_.width)}, {"case", overload_.name(layout_.width)}};
@@ -51,11 +55,23 @@ class CaseWriter {
     for (std::size_t n = 0; n < layout_.arguments.size() && access != Access::Kind::load; ++n) {
       const Slice& slice = layout_.arguments[n];
       const std::size_t lanes = layout_.function->arguments[n].broadcast ? 1 : slice.count;
-      if (!overload_.literal) transfer("read", slice, lanes, argument_names[n], index);
-      arguments.push_back(overload_.literal ? literal(slice, lanes, item) : argument_names[n]);
+      if (overload_.is_literal(n)) {
+        arguments.push_back(literal(slice, lanes, item));
+      } else if (overload_.style == CallStyle::repeated && n == overload_.operand) {
+        arguments.emplace_back(argument_names[overload_.repeats]);
+      } else {
+        transfer("read", slice, lanes, argument_names[n], index);
+        arguments.emplace_back(argument_names[n]);
+      }
       words.emplace_back(argument_names[n], arguments.back());
     }
     words.emplace_back("arguments", join(arguments, ", "));
+    if (overload_.style == CallStyle::one_literal) {
+      const Slice& slice = layout_.arguments[overload_.operand];
+      words.emplace_back(
+          "operand",
+          format("{}", value_of(slice.type, load_bits(slice.type, section_.in, slice.first(item)))));
+    }
 
     const Words cell = access == Access::Kind::none ? Words{} : open_cell();
     if (access == Access::Kind::store) {
@@ -79,7 +95,7 @@ class CaseWriter {
     const std::string& form = overload_.row->form;
     words.emplace_back("call", writer_.fill(stores && form == "call" ? "call_with_pointer" : form, words));
     words.emplace_back("R", type_name(result.type, result.count));
-    add("compute", words);
+    add(overload_.style == CallStyle::one_literal ? "compute_with_operand" : "compute", words);
     if (stores) {
       add("fetch", slot);
       transfer("write", stored, stored.count, "s", index);
@@ -147,6 +163,7 @@ class CaseWriter {
           scalar_literal(slice.type, load_bits(slice.type, section_.in, slice.first(item) + lane)));
     }
     if (lanes == 1) return elements.front();
+    if (std::ranges::count(elements, elements.front()) == std::ssize(elements)) elements.resize(1);
     return writer_.fill("literal", {{"T", type_name(slice.type, lanes)}, {"digits", join(elements, ", ")}});
   }
 
@@ -183,7 +200,16 @@ class CaseWriter {
 
 }  // namespace
 
-SourceWriter::SourceWriter(const KernelPath& path) : path_(path) {
+std::size_t KernelSection::work_items() const {
+  switch (layout->function->overload.style) {
+    case CallStyle::all_literal: return 1;
+    case CallStyle::one_literal: return std::min(layout->items, inputs_per_operand);
+    default: return layout->items;
+  }
+}
+
+SourceWriter::SourceWriter(const KernelPath& path, const DriverProfile& driver)
+    : path_(path), vectors_in_functions_(driver.vectors_in_functions) {
   const std::string text = read_text(path.find("builtins/templates.cl"));
   std::string* piece = nullptr;
   for (const std::string_view line : lines_of(text)) {
@@ -204,10 +230,20 @@ std::string SourceWriter::fill(std::string_view piece, const Words& words) const
 std::string SourceWriter::kernel(std::size_t index, std::vector<KernelSection> sections) const {
   std::ranges::stable_sort(sections, std::greater(), &KernelSection::work_items);
   Lines body;  // Declarations first, since local memory must be declared at kernel scope.
+  Lines functions;
   std::map<std::size_t, Lines, std::greater<>> by_items;
   for (std::size_t number = 0; number < sections.size(); ++number) {
-    by_items[sections[number].work_items()].push_back(
-        CaseWriter(*this, sections[number], number, body).text());
+    std::string text = CaseWriter(*this, sections[number], number, body).text();
+    const Layout& layout = *sections[number].layout;
+    const Overload& overload = layout.function->overload;
+    const bool movable = overload.space == Space::none || overload.space == Space::global;
+    if (overload.style == CallStyle::one_literal ||
+        (vectors_in_functions_ && sections.size() > 1 && layout.width > 1 && movable)) {
+      const Words words{{"name", format("case{}_{}", index, number)}, {"body", text}};
+      functions.push_back(fill("function", words));
+      text = fill("function_call", words);
+    }
+    by_items[sections[number].work_items()].push_back(std::move(text));
   }
   for (const auto& [items, cases] : by_items) {
     const std::string text = join(cases, "\n");
@@ -215,9 +251,10 @@ std::string SourceWriter::kernel(std::size_t index, std::vector<KernelSection> s
     body.push_back(all ? text : fill("guard", {{"items", std::to_string(items)}, {"body", text}}));
   }
   const bool constant = sections.front().layout->function->overload.space == Space::constant;
-  return fill("kernel", {{"name", kernel_name(index)},
-                         {"space", constant ? "constant" : "global"},
-                         {"body", join(body, "\n")}});
+  functions.push_back(fill("kernel", {{"name", kernel_name(index)},
+                                      {"space", constant ? "constant" : "global"},
+                                      {"body", join(body, "\n")}}));
+  return join(functions, "\n");
 }
 
 std::string SourceWriter::program(std::span<const std::vector<KernelSection>> kernels) const {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "launch/kernel_template.hpp"
+#include "opencl/driver_profile.hpp"
 #include "opencl/kernel_path.hpp"
 #include "suites/rows/layout.hpp"
 
@@ -19,12 +20,13 @@ struct KernelSection {
   const Layout* layout;
   const unsigned char* in = nullptr;  ///< For a literal case: the input buffer, from which it is spelled.
 
-  std::size_t work_items() const { return layout->function->overload.literal ? 1 : layout->items; }
+  /// Fewer than the layout has, if each work-item makes several calls with different literals.
+  std::size_t work_items() const;
 };
 
 class SourceWriter {
  public:
-  explicit SourceWriter(const KernelPath& path);
+  explicit SourceWriter(const KernelPath& path, const DriverProfile& driver = {});
 
   /// A program with a kernel for each list of parts. The parts of one kernel agree on the space of `in`.
   std::string program(std::span<const std::vector<KernelSection>> kernels) const;
@@ -37,6 +39,7 @@ class SourceWriter {
   std::string kernel(std::size_t index, std::vector<KernelSection> sections) const;
 
   const KernelPath& path_;
+  bool vectors_in_functions_;
   std::map<std::string, std::string, std::less<>> pieces_;
 };
 

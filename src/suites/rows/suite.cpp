@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "opencl/driver_profile.hpp"
 #include "suites/rows/pack_runner.hpp"
 
 namespace cruller::rows {
@@ -18,7 +19,7 @@ class BatchRun {
         device_(environment.context.device()),
         options_(environment.context.programs().options(language_option(environment.context, Language::any))),
         float_rules_(device_, options_),
-        writer_(environment.context.kernels()),
+        writer_(environment.context.kernels(), profile_of(device_.platform_name)),
         runner_(environment, writer_),
         limit_(device_) {}
 
@@ -53,23 +54,28 @@ class BatchRun {
       if (overload.needs_newest_language() && options_.language() != 0 && options_.language() < 200)
         throw Skip("needs OpenCL C 2.0 or newer, and the build options name an older one");
       function_ = std::make_shared<TestedFunction>(overload, float_rules_);
-      const auto is_double = [](const Parameter& parameter) { return parameter.type == Scalar::f64; };
-      if (overload.literal && float_rules_.single_constants &&
-          std::ranges::any_of(function_->arguments, is_double)) {
-        throw Skip("-cl-single-precision-constant leaves no double literals");
+      for (std::size_t index = 0; float_rules_.single_constants && index < function_->arguments.size();
+           ++index) {
+        if (overload.is_literal(index) && function_->arguments[index].type == Scalar::f64)
+          throw Skip("-cl-single-precision-constant leaves no double literals");
       }
       if (float_rules_.unsafe && !overload.row->variant.empty())
         throw Skip("unsafe math drops this edge case");
       inputs_ = std::make_shared<Inputs>(default_inputs(*function_, seed));
+      const bool dense = overload.has_dense_inputs() && !profile_of(device_.platform_name).simulator;
+      dense_ = dense ? std::make_shared<Inputs>(dense_inputs(*function_)) : nullptr;
       current_ = &overload;
     }
-    return {function_, inputs_, width, seed};
+    CaseCalls calls(function_, inputs_, width, seed);
+    calls.dense = dense_;
+    return calls;
   }
 
   static bool can_share(const Overload& a, const Overload& b) {
+    if ((a.style == CallStyle::unoptimised) != (b.style == CallStyle::unoptimised)) return false;
     // The unreported results of a pack are lost with a worker that hangs.
     if (a.may_hang() || b.may_hang())
-      return a.row == b.row && a.type == b.type && a.space == b.space && a.literal == b.literal;
+      return a.row == b.row && a.type == b.type && a.space == b.space && a.style == b.style;
     return a.needs_newest_language() == b.needs_newest_language() && a.row->file == b.row->file &&
            (a.space == Space::constant) == (b.space == Space::constant);
   }
@@ -85,6 +91,7 @@ class BatchRun {
   const Overload* current_ = nullptr;
   std::shared_ptr<const TestedFunction> function_;
   std::shared_ptr<const Inputs> inputs_;
+  std::shared_ptr<const Inputs> dense_;
 };
 
 }  // namespace

@@ -4,8 +4,9 @@
 //
 // As many cases as the driver compiles well make a `Pack`: one kernel from `SourceWriter`, and one `Launch`
 // with an input and an output buffer. The `Checker` turns the output into `Findings`, from which wording.hpp
-// makes the message and diagnosis.hpp the cause. `PackRunner` drives these steps, has `isolate` find the
-// guilty cases of a failing pack, and under --exhaustive passes the cases on to exhaustive/.
+// makes the message and diagnosis.hpp the cause. A `DenseRun` then launches the same kernel on the dense
+// inputs of floating-point cases. `PackRunner` drives these steps, has `isolate` find the guilty cases of a
+// failing pack, and under --exhaustive passes the cases on to exhaustive/.
 #pragma once
 
 #include "model/suite.hpp"

@@ -93,7 +93,12 @@ Result result_of(const CaseCalls& calls, const Findings& findings) {
     result.message = format("held to {}; the largest error is {:.4g} {}", own_bound_label, findings.max_error,
                             rule.unit_name());
   }
-  if (!findings.remark.empty()) result.message += (result.message.empty() ? "" : "\n") + findings.remark;
+  const auto add_line = [&](const std::string& line) {
+    result.message += (result.message.empty() ? "" : "\n") + line;
+  };
+  if (!findings.remark.empty()) add_line(findings.remark);
+  if (calls.function->overload.has_dense_inputs() && !calls.dense && !findings.complete)
+    add_line("the dense inputs were left out, since the device is a simulator");
   if (findings.unusual && !findings.failed()) result.note = describe_note(calls, *findings.unusual);
   return result;
 }

@@ -34,6 +34,11 @@ std::size_t BlockJudge::prepare(InputEnumeration::Run run, const Rule& rule, std
   return reference_.unjudged_count;
 }
 
+std::size_t BlockJudge::prepare(const std::uint64_t* floats, std::size_t count, const Rule& rule) {
+  reference_.compute(floats, count, rule);
+  return reference_.unjudged_count;
+}
+
 void BlockJudge::judge(const void* got, double known_error, BlockJudgement& judgement) {
   judgement.wrong = 0;
   judgement.max_error = 0;

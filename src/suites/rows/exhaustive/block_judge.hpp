@@ -1,5 +1,5 @@
-// The vectorised verdict of --exhaustive. It settles the results that are clearly right or clearly wrong,
-// and leaves all others to the exact `Rule`.
+// The vectorised verdict on a block of results. It settles the results that are clearly right or clearly
+// wrong, and leaves all others to the exact `Rule`.
 #pragma once
 
 #include <array>
@@ -22,6 +22,8 @@ class BlockJudge {
 
   /// Computes the reference for one lane of one result. Returns how many of the inputs are not judged.
   std::size_t prepare(InputEnumeration::Run run, const Rule& rule, std::size_t lane = 0);
+  /// The same for a list of floats, as `BlockReference` takes it.
+  std::size_t prepare(const std::uint64_t* floats, std::size_t count, const Rule& rule);
   /// Judges what a kernel gave for them.
   void judge(const void* got, double known_error, BlockJudgement& judgement);
 

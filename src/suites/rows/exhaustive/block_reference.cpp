@@ -32,6 +32,17 @@ bool BlockReference::exists_for(const TestedFunction& function) {
 
 void BlockReference::compute(InputEnumeration::Run numbers, const Rule& for_rule, std::size_t for_lane) {
   run = numbers;
+  listed_ = nullptr;
+  evaluate(for_rule, for_lane);
+}
+
+void BlockReference::compute(const std::uint64_t* floats, std::size_t count, const Rule& for_rule) {
+  run.count = count;
+  listed_ = floats;
+  evaluate(for_rule, 0);
+}
+
+void BlockReference::evaluate(const Rule& for_rule, std::size_t for_lane) {
   rule = &for_rule;
   lane_ = for_lane;
   refined_ = false;
@@ -72,7 +83,9 @@ void BlockReference::refine() {
 }
 
 const Expectation& BlockReference::expected_at(std::size_t index) {
-  rule->accept(enumeration_.input(run[index]), lane_, expected_);
+  rule->accept(
+      enumeration_.input(listed_ != nullptr ? static_cast<std::uint32_t>(listed_[index]) : run[index]), lane_,
+      expected_);
   return expected_;
 }
 
@@ -92,6 +105,12 @@ void BlockReference::read_argument(std::size_t element) {
   };
   double* const reals = real_.arguments[element];
   const bool as_reals = rule->output->reference.real != nullptr;
+  if (listed_ != nullptr) {
+    simd_for([=, bits = listed_](std::size_t i) {
+      reals[i] = std::bit_cast<float>(static_cast<std::uint32_t>(bits[i]));
+    });
+    return mark_argument(element);
+  }
   if (as_reals && is_float(type)) {
     with_float_reader(type, [&]<class Bits>(Bits, auto read) {
       simd_for([=](std::size_t i) { reals[i] = read(static_cast<Bits>(field(i))); });

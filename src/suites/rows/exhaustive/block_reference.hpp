@@ -26,6 +26,9 @@ class BlockReference {
 
   /// Computes one lane of one result, and finds the inputs that are unjudged or untrusted.
   void compute(InputEnumeration::Run numbers, const Rule& for_rule, std::size_t for_lane);
+  /// The same for a function of one float, at a whole block of its bit patterns in rising order. The first
+  /// `count` are judged. They must stay in place until the next call.
+  void compute(const std::uint64_t* floats, std::size_t count, const Rule& for_rule);
   /// Adds all that only a doubtful result needs: the other flags, `per_ulp` and `limit`.
   void refine();
   /// Asks the exact rule about one input.
@@ -50,6 +53,7 @@ class BlockReference {
   double limit[block_size];    ///< The largest error that is surely right.
 
  private:
+  void evaluate(const Rule& for_rule, std::size_t for_lane);
   /// The flags, for a pass that may set some.
   Flags* marks();
   void read_argument(std::size_t element);
@@ -65,6 +69,7 @@ class BlockReference {
   Block<std::int64_t> whole_;
   double rounded_[block_size];
   const InputEnumeration& enumeration_;
+  const std::uint64_t* listed_ = nullptr;  ///< The inputs, unless `run` numbers them.
   std::size_t lane_ = 0;
   bool marked_ = false;
   bool refined_ = false;

@@ -125,7 +125,8 @@ bool can_go_deeper(const PackedCase& packed) {
   const Overload& overload = packed.calls.function->overload;
   const Result& result = packed.result;
   const bool stands_alone = result.accuracy && !result.flaky && result.fails_with.empty();
-  return stands_alone && !result.accuracy->all_inputs && !overload.literal && overload.row->variant.empty();
+  return stands_alone && !result.accuracy->all_inputs && overload.style == CallStyle::plain &&
+         overload.row->variant.empty();
 }
 
 std::vector<Findings> go_deep(const Environment& environment, const SourceWriter& writer, CaseGroup group) {
@@ -155,7 +156,7 @@ bool share_reference(const PackedCase& a, const PackedCase& b) {
   const Overload& first = a.calls.function->overload;
   const Overload& second = b.calls.function->overload;
   return first.row == second.row && first.type == second.type &&
-         first.widths.data() == second.widths.data() && first.literal == second.literal;
+         first.widths.data() == second.widths.data() && first.style == second.style;
 }
 
 void exhaust(const Environment& environment, const SourceWriter& writer, CaseGroup alike) {
