@@ -163,7 +163,11 @@ CRULLER_ROWS(integer) {
     return only_if(fits_24_bits(call, x) && fits_24_bits(call, y), product(x, y));
   });
   add_24_bit("mad24").integer([](const Call& call, auto x, auto y, auto z) {
-    return only_if(fits_24_bits(call, x) && fits_24_bits(call, y), product(x, y) + z);
+    // The product is cut to 32 bits. The sum is an ordinary one, as in `mad_hi`.
+    const auto low = static_cast<std::uint32_t>(product(x, y));
+    auto answer = unless_overflow(call, is_signed(call.type) ? z + static_cast<std::int32_t>(low) : z + low);
+    answer.defined &= fits_24_bits(call, x) && fits_24_bits(call, y);
+    return answer;
   });
 
   add_extended_bit_operations(rows);
