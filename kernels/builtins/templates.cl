@@ -20,8 +20,11 @@ $body
   }
 
 // A compiler's time grows much faster than the length of a function, so some cases have their own.
+// The first byte of `out` is never 0. Without that way out, a driver that wrongly takes a call for undefined would
+// take the whole kernel for unreachable, which on PoCL is a hang.
 //@ function
 __attribute__((noinline)) void $name(global const uchar* restrict in, global uchar* restrict out, size_t i) {
+  if (*(volatile global uchar*)out == 0) return;
 $body
 }
 //@ function_call
