@@ -78,14 +78,16 @@ class Reproduction {
                describe_device(run_.device), shown->cause.value_or(Cause()).text(), shown->message,
                rerun_command(run_, *shown));
     if (failures.size() > 1) notes += format("{} have this cause.\n", count_of(failures.size(), "case"));
-    if (best.program.empty()) {
+    if (best.program.text.empty()) {
       remove_file(folder / "repro.c");
       notes += format("\nThere is no C program. {}\n", best.doubt);
     } else {
-      write_whole(folder / "repro.c", best.program);
+      write_whole(folder / "repro.c", best.program.text);
       notes += format("\nrepro.c needs only OpenCL. {}\n\n$ cc repro.c -lOpenCL && ./a.out\n{}",
                       best.doubt.empty() ? "It showed the bug." : best.doubt, best.output);
     }
+    remove_file(folder / "module.spv");
+    if (!best.program.module.empty()) write_whole(folder / "module.spv", best.program.module);
     write_whole(folder / "README.txt", printable(notes));
     write_sample_files(*shown, folder);
     return folder;
@@ -110,21 +112,33 @@ class Reproduction {
 
   repro::Reproducer reproducer_for(const Result& result, const fs::path& folder) const {
     if (result.held_back) return {.doubt = "The case is known to hang this device, so it was not run."};
-    const std::optional<repro::Trace> trace = record(result, folder / "trace");
-    if (!trace) return {.doubt = "The case did not fail when it was run again.", .may_try_another = true};
+    const std::optional<Recording> recording = record(result, folder / "trace");
+    if (!recording) return {.doubt = "The case did not fail when it was run again.", .may_try_another = true};
     const double timeout = options_.settings.timeout;
-    const repro::Subject subject{result.name, run_.device.name, result.cause.value_or(Cause()), timeout,
-                                 profile_of(run_.device.platform).access_reports};
-    return repro::reduce(*trace, subject,
+    const repro::Subject subject{.case_name = result.name,
+                                 .device_name = run_.device.name,
+                                 .cause = recording->cause,
+                                 .is_generated = search::generator_of(case_of(result)) != nullptr,
+                                 .timeout = timeout,
+                                 .access_reports = profile_of(run_.device.platform).access_reports};
+    return repro::reduce(recording->trace, subject,
                          [&](const std::string& source) { return execute(folder, source, timeout); });
   }
 
+  struct Recording {
+    repro::Trace trace;
+    /// The result's, unless the case failed in another way this time, as one that damages memory may.
+    Cause cause;
+  };
+
   /// Runs a case again, with the neighbours that it needs. Gives nothing if it then passes.
-  std::optional<repro::Trace> record(const Result& result, const std::string& file) const {
-    struct Outcome : Observer {
-      void finished(Result&& again) override { failed = failed || is_failure(again.status); }
-      bool failed = false;
-    } outcome;
+  std::optional<Recording> record(const Result& result, const std::string& file) const {
+    struct Failures : Observer {
+      void finished(Result&& again) override {
+        if (is_failure(again.status)) causes.push_back(again.cause.value_or(Cause()));
+      }
+      std::vector<Cause> causes;
+    } failures;
     Settings settings = options_.settings;
     settings.trace_file = file;
     Batch cases;
@@ -132,15 +146,20 @@ class Reproduction {
     if (cases.empty()) cases.push_back(case_of(result));
     {
       WorkerProcess worker(settings);
-      const bool died = std::ranges::any_of(make_batches(cases, settings), [&](const Batch& batch) {
-        return worker.run(batch, outcome, 0).failure.has_value();
-      });
+      std::optional<WorkerFailure> end;
+      for (const Batch& batch : make_batches(cases, settings)) {
+        if (!end) end = worker.run(batch, failures, 0).failure;
+      }
       // A crash or a hang may come only with the exit.
-      outcome.failed = outcome.failed || died || worker.stop().has_value();
+      if (!end) end = worker.stop();
+      if (end) failures.finished(std::move(end->result));
     }
     const std::string bytes = read_bytes(file, largest_trace);
     fs::remove(file);
-    return outcome.failed ? std::optional(repro::parse_trace(bytes)) : std::nullopt;
+    if (failures.causes.empty()) return std::nullopt;
+    const Cause cause = result.cause.value_or(Cause());
+    const bool is_alike = std::ranges::contains(failures.causes, cause.kind(), &Cause::kind);
+    return Recording{repro::parse_trace(bytes), is_alike ? cause : failures.causes.front()};
   }
 
   const Run& run_;

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "opencl/call_table.hpp"
+#include "opencl/spirv_recipe.hpp"
 #include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/temporary_folder.hpp"
@@ -19,6 +20,9 @@ constexpr int newest_llvm = 40;
 constexpr int newest_minor_version = 4;
 /// Below the default `--timeout`, so that a tool which hangs is not taken for the driver.
 constexpr double seconds_for_a_tool = 30;
+
+thread_local SpirvRecipe last_recipe;
+thread_local std::string last_module;
 
 /// The newest SPIR-V 1.x that both the device and the tools know, or -1.
 int minor_version_for(const Device& device) {
@@ -78,6 +82,16 @@ SpirvTranslator::SpirvTranslator(const Device& device) : create_with_il_(clCreat
 }
 
 std::string SpirvTranslator::translate(std::string_view source, const BuildOptions& options) const {
+  last_recipe = {compiler_, translator_, options.text(), std::string(source)};
+  last_module.clear();
+  return last_module = last_recipe.make_module();
+}
+
+std::optional<SpirvRecipe> recipe_of(std::string_view module) {
+  return !module.empty() && module == last_module ? std::optional(last_recipe) : std::nullopt;
+}
+
+std::string SpirvRecipe::make_module() const {
   const TemporaryFolder folder;
   const auto run = [&](std::vector<std::string> command, const std::vector<std::string>& more) {
     command.append_range(more);
@@ -85,9 +99,9 @@ std::string SpirvTranslator::translate(std::string_view source, const BuildOptio
   };
   folder.write("kernel.cl", source);
   // clang knows no OpenCL C 3.1. It reads the options from a file, with their quotes.
-  folder.write("options", replace_all(options.text(), "-cl-std=CL3.1", "-cl-std=CL3.0"));
-  run(compiler_, {'@' + folder.path("options"), folder.path("kernel.cl"), "-o", folder.path("kernel.bc")});
-  run(translator_, {folder.path("kernel.bc"), "-o", folder.path("kernel.spv")});
+  folder.write("options", replace_all(options, "-cl-std=CL3.1", "-cl-std=CL3.0"));
+  run(compiler, {'@' + folder.path("options"), folder.path("kernel.cl"), "-o", folder.path("kernel.bc")});
+  run(translator, {folder.path("kernel.bc"), "-o", folder.path("kernel.spv")});
   // llvm-spirv writes some invalid modules, for which the driver would be blamed.
   run({"spirv-val"}, {folder.path("kernel.spv")});
   return read_bytes(folder.path("kernel.spv"));

@@ -7,6 +7,7 @@
 #include <map>
 #include <ranges>
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "repro/c_text.hpp"
 #include "repro/kernel_source.hpp"
@@ -56,30 +57,48 @@ class ProgramWriter {
     }
   }
 
-  std::string write(std::string_view remark) && {
-    for (const auto& [index, step] : steps_) add_step(index, step);
+  CProgram write(std::string_view remark) && {
+    if (draft_.dirty_heap) calls_ = "dirty_heap();\n";
+    for (auto& [index, step] : steps_) add_step(index, step);
     const std::string end = ending();
     const std::string body = format("int run(void) {{\n{}}}\n", indented(calls_ + end));
-    const FailureKind kind = subject_.cause.kind();
-    return format(
-               "/* {} fails on {}:\n * {}\n *\n *   cc repro.c -lOpenCL && ./a.out [part of a device's "
-               "name]\n *\n"
-               " * Exits with 1 while the bug is there, with 0 once it is gone, and with 125 if it cannot "
-               "tell.\n"
-               " * For a debugger, compile with -DIN_PROCESS.{} */\n\n",
-               in_comment(subject_.case_name), in_comment(subject_.device_name),
-               in_comment(subject_.cause.text()), remark.empty() ? "" : "\n *\n * " + in_comment(remark)) +
-           sources_ +
-           format(
-               "#define DEVICE {}\n#define BUG_IS_A_CRASH {:d}\n#define BUG_IS_A_HANG {:d}\n#ifndef "
-               "SECONDS\n#define SECONDS {}\n#endif\n\n",
-               c_string(subject_.device_name), kind == FailureKind::crash, kind == FailureKind::hang,
-               std::ceil(kind == FailureKind::hang ? std::min(subject_.timeout, most_seconds_for_a_hang)
-                                                   : std::max(subject_.timeout, least_seconds))) +
-           prelude_for(body) + numbered(declarations_ + '\n' + body + definitions_);
+    return {heading(remark) + sources_ + settings() + prelude_for(body) +
+                numbered(declarations_ + '\n' + body + definitions_),
+            std::move(module_)};
   }
 
  private:
+  std::string heading(std::string_view remark) const {
+    return format(R"(/* {} fails on {}:
+ * {}
+ *
+ *   cc repro.c -lOpenCL && ./a.out [part of a device's name]
+ *
+ * Exits with 1 while the bug is there, with 0 once it is gone, and with 125 if it cannot tell.
+ * For a debugger, compile with -DIN_PROCESS.{} */
+
+)",
+                  in_comment(subject_.case_name), in_comment(subject_.device_name),
+                  in_comment(subject_.cause.text()), remark.empty() ? "" : "\n *\n * " + in_comment(remark));
+  }
+
+  /// The macros that the prelude reads.
+  std::string settings() const {
+    const FailureKind kind = subject_.cause.kind();
+    const double seconds = kind == FailureKind::hang ? std::min(subject_.timeout, most_seconds_for_a_hang)
+                                                     : std::max(subject_.timeout, least_seconds);
+    return format(R"(#define DEVICE {}
+#define BUG_IS_A_CRASH {:d}
+#define BUG_IS_A_HANG {:d}
+#ifndef SECONDS
+#define SECONDS {}
+#endif
+
+)",
+                  c_string(subject_.device_name), kind == FailureKind::crash, kind == FailureKind::hang,
+                  std::ceil(seconds));
+  }
+
   /// A guard zone that no check looks at goes, and one that a check looks at becomes one byte throughout.
   void drop_guards(StepIndex index) {
     Step& part = steps_.at(index);
@@ -102,7 +121,8 @@ class ProgramWriter {
     }
   }
 
-  void add_step(StepIndex index, const Step& step) {
+  void add_step(StepIndex index, Step& step) {
+    if (!step.source.empty()) add_source(index, step);
     std::string code = step.code;
     if (!step.allowed.empty())
       code = format("allowed = (cl_int[]){{{}, 1}};\n{}", step.allowed, replace_all(code, "@check", "judge"));
@@ -119,7 +139,6 @@ class ProgramWriter {
     if (!step.data.empty())
       add_array(format("data@{}", index), zeroed ? std::string(step.data.size(), '\0') : step.data);
     if (!step.host.empty()) add_array(format("host@{}", index), step.host);
-    if (!step.source.empty()) add_source(index, step.source);
   }
 
   /// The elements come last in the file, where they are out of the reader's way.
@@ -130,7 +149,8 @@ class ProgramWriter {
           format("\nstatic ALIGNED {} = {{\n    {}}};\n", c_array(name, bytes.size()), c_elements(bytes));
   }
 
-  void add_source(StepIndex index, std::string source) {
+  std::string needed_source(StepIndex index) const {
+    const std::string& source = trace_.steps[index].source;
     Names kernels = draft_.other_kernels.value_or(Names());
     bool is_linked = false;  // Then another source may call its functions.
     for (const Step& step : steps_ | std::views::values) {
@@ -139,9 +159,23 @@ class ProgramWriter {
                   (step.function == "clLinkProgram" &&
                    std::ranges::count(steps_ | std::views::values, "clCompileProgram", &Step::function) > 1);
     }
-    if (draft_.other_kernels && !is_linked)
-      source = KernelSource(source, build_options_of(trace_, index)).only(kernels);
-    sources_ += numbered(format("static const char* source@{} =", index));
+    if (!draft_.other_kernels || is_linked) return source;
+    return KernelSource(source, build_options_of(trace_, index)).only(kernels);
+  }
+
+  void add_source(StepIndex index, Step& step) {
+    std::string source = needed_source(index);
+    if (step.recipe) {
+      try {
+        step.recipe->source = source;
+        if (source != step.source) step.data = step.recipe->make_module();
+      } catch (const Skip&) {
+        source = step.source;
+      }
+      module_ = step.data;
+      sources_ += numbered(format("/* The driver gets this as SPIR-V, in data@{}. */\n", index));
+    }
+    sources_ += numbered(format("const char* source@{} =", index));
     for (const std::string_view line : lines_of(source.empty() ? "\n" : source))
       sources_ += "\n    " + c_string(std::string(line) + '\n');
     sources_ += ";\n\n";
@@ -149,7 +183,10 @@ class ProgramWriter {
 
   std::string ending() {
     std::string code;
-    for (const StepIndex queue : queues_) code += format("must(clFinish(queue@{}), \"clFinish\");\n", queue);
+    for (const StepIndex queue : queues_) {
+      const std::string finish = format("must(clFinish(queue@{}), \"clFinish\");\n", queue);
+      if (!calls_.ends_with(finish)) code += finish;
+    }
     // Some drivers report an invalid access themselves.
     if (draft_.checks.empty() && subject_.cause.kind() == FailureKind::invalid_access) {
       calls_.insert(0, "redirect(STDERR_FILENO);\n");
@@ -196,6 +233,7 @@ class ProgramWriter {
   std::map<StepIndex, std::size_t> numbers_;
   std::vector<StepIndex> queues_;
   std::string sources_;
+  std::string module_;
   std::string declarations_;
   std::string calls_;
   std::string definitions_;
@@ -211,8 +249,7 @@ std::string build_options_of(const Trace& trace, StepIndex creation) {
   return build != trace.steps.end() ? build->text : "";
 }
 
-std::string c_program(const Trace& trace, const Draft& draft, const Subject& subject,
-                      std::string_view remark) {
+CProgram c_program(const Trace& trace, const Draft& draft, const Subject& subject, std::string_view remark) {
   return ProgramWriter(trace, draft, subject).write(remark);
 }
 

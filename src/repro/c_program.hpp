@@ -16,6 +16,7 @@ struct Subject {
   std::string case_name;
   std::string device_name;
   Cause cause;
+  bool is_generated = false;                     ///< Its kernel may be undefined for any other data.
   double timeout = 0;                            ///< Of the run, in seconds.
   std::vector<std::string_view> access_reports;  ///< See `DriverProfile`.
 };
@@ -29,6 +30,7 @@ struct Draft {
   /// A sub-buffer whose parent is used for nothing else becomes a buffer, and so loses its guard zones.
   bool plain_buffers = false;
   bool zero_data = false;
+  bool dirty_heap = false;  ///< For a driver that uses memory which it never set.
   /// The kernels that stay beside those that the steps create. None for the whole sources.
   std::optional<Names> other_kernels;
 };
@@ -36,8 +38,13 @@ struct Draft {
 /// The options with which the program that a step creates is built.
 std::string build_options_of(const Trace& trace, StepIndex creation);
 
+struct CProgram {
+  std::string text;
+  std::string module;  ///< A copy of the last SPIR-V module in it, if any.
+};
+
 /// A C program that needs only OpenCL. `remark` goes into its first comment.
-std::string c_program(const Trace& trace, const Draft& draft, const Subject& subject,
-                      std::string_view remark = {});
+CProgram c_program(const Trace& trace, const Draft& draft, const Subject& subject,
+                   std::string_view remark = {});
 
 }  // namespace cruller::repro

@@ -73,7 +73,8 @@ class SectionFilter {
     if (const auto found = defined_.find(name); found != defined_.end()) return found->second;
     const auto starts = [&](const char* start) { return name.starts_with(start); };
     if (has_includes_ ||
-        std::ranges::any_of(std::array{"_", "cl", "CL", "FP_", "FLT_", "DBL_", "HALF_", "M_"}, starts))
+        std::ranges::any_of(
+            std::array{"_", "cl_", "cles_", "CL_", "CLK_", "FP_", "FLT_", "DBL_", "HALF_", "M_"}, starts))
       return {};
     return false;
   }

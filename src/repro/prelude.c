@@ -4,6 +4,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -25,6 +26,13 @@ static void conclude(unsigned char verdict, const char* text) {
   if (verdict_pipe[1] >= 0 && write(verdict_pipe[1], &verdict, 1) != 1) verdict = CANNOT_TELL;
   if (verdict == GONE && (BUG_IS_A_CRASH || BUG_IS_A_HANG)) exit(verdict); /* It may yet come at the exit. */
   _exit(verdict);
+}
+
+/* Makes new memory of the C library's heap hold something other than zeros. */
+static void dirty_heap(void) {
+#ifdef M_PERTURB
+  mallopt(M_PERTURB, 0x5a);
+#endif
 }
 
 static void must(cl_int result, const char* call) {

@@ -137,10 +137,10 @@ class Reducer {
                      format("It is incomplete, and was not tried: the recorder cannot write {}.", *missing));
     try {
       if (std::ranges::any_of(slices, [&](const Draft& slice) { return reduce_slice(slice); }) ||
-          reduce_whole(slices.back()))
+          reduce_whole(slices.back()) || shows_bug_on_dirty_heap(slices.back()))
         return std::move(best_);
     } catch (const SetupError& error) {
-      if (!best_.program.empty()) return std::move(best_);
+      if (!best_.program.text.empty()) return std::move(best_);
       return untried(slices.back(), format("It was not tried: {}", trim(error.what())));
     }
     Reproducer unconfirmed = untried(slices.back(), "It did not show the bug when it was tried.");
@@ -152,12 +152,12 @@ class Reducer {
   bool is(FailureKind kind) const { return subject_.cause.kind() == kind; }
 
   bool shows_bug(const Draft& draft) {
-    std::string program = c_program(trace_, draft, subject_);
-    if (program == best_.program) return true;
-    if (!tried_.insert(program).second) return false;
-    Execution execution = execute_(program);
+    CProgram program = c_program(trace_, draft, subject_);
+    if (program.text == best_.program.text) return true;
+    if (!tried_.insert(program.text).second) return false;
+    Execution execution = execute_(program.text);
     // A source that was cut wrongly fails to build too, but with other words.
-    if (!execution.shows_bug || (is(FailureKind::build_error) && !best_.program.empty() &&
+    if (!execution.shows_bug || (is(FailureKind::build_error) && !best_.program.text.empty() &&
                                  first_complaint(execution.output) != first_complaint(best_.output)))
       return false;
     best_ = {std::move(program), std::move(execution.output)};
@@ -189,6 +189,12 @@ class Reducer {
       return false;
     simplify(draft);
     return true;
+  }
+
+  /// A long run leaves the heap less clean than a new process has it.
+  bool shows_bug_on_dirty_heap(Draft draft) {
+    draft.dirty_heap = true;
+    return !is(FailureKind::hang) && reduce_slice(std::move(draft));
   }
 
   /// For a failure that needs what came before it, such as other cases.
@@ -227,7 +233,7 @@ class Reducer {
     try_change(draft, [](Draft& plain) { plain.plain_buffers = true; });
     if (!draft.other_kernels) drop_kernels(draft);
     // Without a result to check, the data can go too.
-    if (is(FailureKind::crash) || is(FailureKind::api_error))
+    if ((is(FailureKind::crash) || is(FailureKind::api_error)) && !subject_.is_generated)
       try_change(draft, [](Draft& zeroed) { zeroed.zero_data = true; });
   }
 

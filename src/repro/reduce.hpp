@@ -18,7 +18,7 @@ struct Execution {
 using Execute = std::function<Execution(const std::string& program)>;
 
 struct Reproducer {
-  std::string program;           ///< Empty if the trace has no call.
+  CProgram program;              ///< Empty if the trace has no call.
   std::string output;            ///< What it printed.
   std::string doubt;             ///< Why it may not show the bug; empty if it was seen to.
   bool may_try_another = false;  ///< Another case of the same cause might give a better one.

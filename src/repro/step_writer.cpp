@@ -72,6 +72,10 @@ class StepWriter::Translation {
   Step write() && {
     std::vector<std::string> arguments;
     for (std::size_t i = 0; i < spec_.parameters.size(); ++i) arguments.push_back(argument_text(i));
+    if (call_.function == "clCreateProgramWithIL" && (step_.recipe = recipe_of(step_.data))) {
+      step_.source = step_.recipe->source;
+      arguments[2] = format("sizeof data@{}", index_);
+    }
     std::string call = format("{}({})", call_.function, join(arguments, ", "));
     if (call_.function == "clBuildProgram" || call_.function == "clCompileProgram")
       call = format("with_log({}, {})", arguments[0], call);

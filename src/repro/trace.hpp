@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "cruller/opencl.hpp"
+#include "opencl/spirv_recipe.hpp"
 
 namespace cruller::repro {
 
@@ -42,6 +43,8 @@ struct Step {
   std::string host;    ///< What its array `host@N` holds before the call fills it.
   std::string source;  ///< Of a program that it creates.
   std::string text;    ///< The options of a build, or the name of a kernel.
+  /// If `data` is a module that was made from `source`.
+  std::optional<SpirvRecipe> recipe;
 
   /// Of a sub-buffer, whose parent is the first that it `needs`.
   std::size_t origin = 0;
@@ -65,6 +68,7 @@ struct Step {
     field("host", self.host);
     field("source", self.source);
     field("text", self.text);
+    field("recipe", self.recipe);
     field("origin", self.origin);
     field("size", self.size);
     field("as_plain_buffer", self.as_plain_buffer);

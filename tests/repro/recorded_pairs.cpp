@@ -2,6 +2,7 @@
 #include <numeric>
 #include <span>
 
+#include "repro/recorder.hpp"
 #include "utest_helper.hpp"
 
 namespace {
@@ -99,6 +100,23 @@ void prints() {
   OCL_ASSERT_TEXT(cruller::printed_by([] { launch("greet", 1); }), "hello @0\n");
 }
 MAKE_UTEST_FROM_FUNCTION(prints);
+
+void prints_a_random_number() {
+  const std::vector<int> number = cruller::random_bits<int>(1);
+  OCL_CREATE_KERNEL_FROM_FILE("recorded", "greet");
+  OCL_CREATE_BUFFER_FROM(buf[0], number);
+  OCL_SET_ARGS(buf[0], buf[0]);
+  globals[0] = 1;
+  OCL_ASSERT_TEXT(cruller::printed_by([] { OCL_NDRANGE(1); }), "hello @" + std::to_string(number[0]) + '\n');
+}
+MAKE_UTEST_FROM_FUNCTION(prints_a_random_number);
+
+/// With the right faults it fails now in one way and now in another, like a kernel that damages memory.
+void differs_when_recorded() {
+  launch(cruller::repro::recording() ? "third" : "increment");
+  OCL_ASSERT_EQUAL(cruller::read_buffer<int>(buf[1]), counting_from(1));
+}
+MAKE_UTEST_FROM_FUNCTION(differs_when_recorded);
 
 void uses_an_unrecorded_call() {
   OCL_CREATE_KERNEL_FROM_FILE("recorded", "increment");

@@ -2,7 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
+#include "cruller/opencl.hpp"
 #include "platform/files.hpp"
+#include "platform/process.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
 
@@ -48,6 +50,7 @@ struct Planted {
   const char* faults;
   Words present;  ///< In the program.
   Words absent;
+  const char* cause = nullptr;
 };
 
 void PrintTo(const Planted& planted, std::ostream* out) { *out << planted.name; }
@@ -59,6 +62,9 @@ TEST_P(EachKind, ExitsWithOneOnlyUnderItsFault) {
   const Reproduced program(each.arguments, each.faults);
   EXPECT_THAT(program.notes, HasSubstr("It showed the bug."));
   EXPECT_EQ(program.exit_code(""), 0) << program.source;
+  if (each.cause != nullptr) {
+    EXPECT_EQ(program.result.cause.value().text(), each.cause);
+  }
   for (const std::string& part : each.present) EXPECT_THAT(program.source, HasSubstr(part));
   for (const std::string& part : each.absent) EXPECT_THAT(program.source, Not(HasSubstr(part)));
 }
@@ -70,16 +76,32 @@ INSTANTIATE_TEST_SUITE_P(
                 {"compares"},
                 wrong_step,
                 {"#define STEP", "41 (0x00000029)"},
-                {"triple", "other_helper", "clCreateSubBuffer"}},
-        Planted{"beyond_a_bound", {"bounds"}, R"(replace 3.0f 3.00001f)", {" to "}, {"helper"}},
-        Planted{"assertion", {"asserts_by_hand"}, wrong_step, {"is_same(", "memcpy(mapped"}, {"triple"}},
+                {"triple", "other_helper", "clCreateSubBuffer"},
+                "wrong value; elements: some; output: buf[1]; results: number"},
+        Planted{"beyond_a_bound",
+                {"bounds"},
+                R"x(replace "/ 3.0f" "/ (get_global_id(0) < 32 ? NAN : 3.00001f)")x",
+                {" to "},
+                {"helper"},
+                "wrong value; elements: all; output: buf[1]; results: NaN, number"},
+        Planted{"assertion",
+                {"asserts_by_hand"},
+                wrong_step,
+                {"is_same(", "memcpy(mapped"},
+                {"triple"},
+                "assertion; condition: static_cast<int*>(buf_data[1])[i] == i + 6"},
         Planted{"events", {"waits_for_events"}, wrong_step, {"clSetUserEventStatus", "is_wrong("}, {}},
         Planted{"image",
                 {"copies_a_mapped_image"},
                 "lose at=clEnqueueCopyImage",
                 {"CL_RGBA", "is_wrong("},
                 {"clBuildProgram"}},
-        Planted{"printf", {"prints"}, "replace hello hullo", {"is_wrong_text("}, {"helper"}},
+        Planted{"printf",
+                {"prints"},
+                "replace hello hullo",
+                {"is_wrong_text("},
+                {"helper"},
+                "wrong value; missing: hello; output: text"},
         Planted{"stray_write",
                 {"compares"},
                 R"x(replace "= helper(" "= out[64] = helper(")x",
@@ -88,14 +110,18 @@ INSTANTIATE_TEST_SUITE_P(
         Planted{"build_error", {"compares"}, R"(replace "/ 3.0f" "/ three")", {"third"}, {"helper", "greet"}},
         Planted{"api_error", {"compares"}, "error -5 kernel=increment", {"bug_status = -5"}, {"triple"}},
         Planted{"crash", {"compares"}, "crash kernel=increment", {}, {"triple", "0x0000003f"}},
-        Planted{"exit", {"compares"}, "exit kernel=increment", {}, {"triple"}},
         Planted{"crash_in_build",
                 {"compares"},
                 "crash at=clBuildProgram source=other_helper",
                 {"triple"},
                 {"increment"}},
-        Planted{"other_kernel", {"bounds"}, R"(replace 3.0f 3.1f source=greet)", {"greet"}, {"increment"}},
-        Planted{"earlier_launch", {"compares"}, "lose kernel=increment after=triple", {"triple"}, {"greet"}},
+        Planted{"other_kernel", {"bounds"}, "lose source=greet", {"greet"}, {"increment"}},
+        Planted{"earlier_launch",
+                {"compares"},
+                "lose kernel=increment after=triple",
+                {"triple"},
+                {"greet"},
+                "wrong value; elements: all; output: buf[1]; results: unwritten"},
         Planted{"earlier_case",
                 {"compares", "then_launches_third", "prints"},
                 "crash kernel=third after=triple",
@@ -112,7 +138,7 @@ TEST(Reproducers, AHangCountsOnlyWhereTheBugIsOne) {
 TEST(Reproducers, CannotTellWhenSomethingElseGoesWrong) {
   const Reproduced program({"compares"}, wrong_step);
   EXPECT_EQ(program.exit_code(wrong_step), 1);
-  EXPECT_EQ(program.exit_code("replace STEP; 2;"), 1);
+  EXPECT_EQ(program.exit_code("lose"), 1);
   EXPECT_EQ(program.exit_code("error -5 at=clCreateBuffer"), 125);
   EXPECT_EQ(program.exit_code("replace STEP; missing;"), 125);
   EXPECT_EQ(program.exit_code("crash"), 125);
@@ -137,26 +163,45 @@ TEST(Reproducers, FailuresOfOneCauseShareOne) {
   const Scratch scratch;
   const Outcome outcome =
       run_suite("tests/recorded_run", {"compares", "bounds", "prints", "--repro", scratch.folder()},
-                planted("error -5 kernel=i\nreplace hello hullo"));
+                planted("error -5 kernel=i\nlose kernel=greet"));
   EXPECT_NE(outcome["compares"].reproducer, "");
   EXPECT_EQ(outcome["compares"].reproducer, outcome["bounds"].reproducer);
   EXPECT_NE(outcome["compares"].reproducer, outcome["prints"].reproducer);
 }
 
-std::string cause_under(const std::string& name, const std::string& faults) {
-  return run_suite("tests/recorded_run", {name}, planted(faults))[name].cause.value().text();
+TEST(Reproducers, ShowWhatTheRecordedRunDidIfThatFailedInAnotherWay) {
+  const Reproduced program({"differs_when_recorded"}, "lose kernel=increment\ncrash kernel=third");
+  EXPECT_EQ(program.result.status, Status::fail);
+  EXPECT_THAT(program.notes, HasSubstr("FAIL: the driver crashed"));
+  EXPECT_EQ(program.exit_code(""), 0);
 }
 
-TEST(CausesOfPairs, TellOutputsElementsAndResultsApart) {
-  EXPECT_EQ(cause_under("compares", wrong_step),
-            "wrong value; elements: first of a group, some; output: buf[1]; results: number");
-  EXPECT_EQ(cause_under("compares", "lose"),
-            "wrong value; elements: all; output: buf[1]; results: unwritten");
-  EXPECT_EQ(cause_under("bounds", R"x(replace "/ 3.0f" "/ (get_global_id(0) < 32 ? NAN : 4.0f)")x"),
-            "wrong value; elements: all; output: buf[1]; results: NaN, number");
-  EXPECT_EQ(cause_under("asserts_by_hand", wrong_step),
-            "assertion; condition: static_cast<int*>(buf_data[1])[i] == i + 6");
-  EXPECT_EQ(cause_under("prints", "replace hello hullo"), "wrong value; missing: hello; output: text");
+/// PoCL 3.1 takes no SPIR-V, so it is made to claim that it does, and then refuses the module.
+TEST(Reproducers, HoldTheModuleUnderSpirv) {
+  const std::string faults =
+      format("answer {} \"SPIR-V_1.0\"\nerror -30 at=clCreateProgramWithIL", CL_DEVICE_IL_VERSION);
+  if (!std::ranges::all_of(Words{"clang-15", "llvm-spirv-15", "spirv-val"}, is_on_path))
+    GTEST_SKIP() << "needs the tools of --spirv";
+  const Reproduced program({"compares", "--spirv"}, faults);
+  EXPECT_THAT(program.notes, HasSubstr("It showed the bug."));
+  const std::string module = read_bytes(program.result.reproducer + "/module.spv");
+  const std::array<std::string, 4> kernels{"increment", "triple", "third", "greet"};
+  EXPECT_EQ(std::ranges::count_if(kernels, [&](const auto& name) { return module.contains(name); }), 1);
+  for (const std::string& name : kernels) EXPECT_EQ(program.source.contains(name), module.contains(name));
+}
+
+TEST(CausesOfPairs, AreTheSameUnderAnySeedAndGainAFactWithAWiderFault) {
+  const auto result = [](const char* name, const char* seed, const char* faults) {
+    return run_suite("tests/recorded_run", {name, seed}, planted(faults))[name];
+  };
+  const Result usual = result("prints_a_random_number", "--seed=1", "lose");
+  const Result other = result("prints_a_random_number", "--seed=2", "lose");
+  EXPECT_NE(usual.message, other.message);
+  EXPECT_EQ(usual.cause, other.cause);
+
+  const Cause some = result("compares", "--seed=1", wrong_step).cause.value();
+  EXPECT_EQ(result("compares", "--seed=1", "lose").cause.value().beyond(some),
+            Cause::parse("wrong value; elements: all; results: unwritten"));
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ namespace cruller::pairs {
 namespace {
 
 constexpr std::size_t elements_shown = 4;
-/// With random inputs, a few elements are right or of another kind by luck. A cause must not come and go with
-/// the seed, so it passes over whatever has less than this share.
+/// With random inputs, a few elements are right or of another kind by luck. A cause must not change with
+/// every edit of the inputs, so it passes over whatever has less than this share.
 constexpr double share_by_luck = 0.1;
 
 /// The argument expressions of a macro, from their stringified list.
@@ -76,9 +76,8 @@ class WrongElements {
     for (const auto& [result, count] : by_result_) {
       if (is_much(count, wrong_)) cause.add("results", result);
     }
-    // Each step takes in the one before, so only a wider fault adds a fact.
-    cause.add("elements", is_much(count_ - wrong_, count_) ? "first of a group" : Cause::every_value);
-    if (!only_first_ || wrong_ == 1) cause.add("elements", "some");
+    // A fault of the first work-item alone is common, and adds no fact, so that any wider one does.
+    if (!only_first_) cause.add("elements", is_much(count_ - wrong_, count_) ? "some" : Cause::every_value);
     return cause;
   }
 

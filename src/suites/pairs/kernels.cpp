@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cruller/checks.hpp"
+#include "suites/pairs/beignet/habits.hpp"
 #include "suites/pairs/state.hpp"
 
 namespace cruller::pairs {
@@ -53,16 +54,10 @@ void launch(cl_uint dimensions) {
     running.own_queues.emplace(queue, queue);
   }
 
-  // Classic tests launch with their inputs still mapped, which works only on shared memory.
-  const auto mappings = Locked()->mappings;
-  for (const std::shared_ptr<Mapping>& mapping : mappings) {
-    if (mapping) mapping->unmap(queue);
-  }
   const bool driver_chooses = locals[0] == 0;
-  context().launch_on(queue, kernel, {{globals, dimensions}, {locals, driver_chooses ? 0 : dimensions}});
-  for (std::size_t slot = 0; slot < mappings.size(); ++slot) {
-    if (mappings[slot]) buf_data[slot] = mappings[slot]->map(queue);
-  }
+  with_slots_unmapped([&] {
+    context().launch_on(queue, kernel, {{globals, dimensions}, {locals, driver_chooses ? 0 : dimensions}});
+  });
 }
 
 }  // namespace cruller::pairs

@@ -8,6 +8,7 @@
 #include "image/requirement.hpp"
 #include "launch/guards.hpp"
 #include "platform/files.hpp"
+#include "suites/pairs/beignet/habits.hpp"
 #include "suites/pairs/state.hpp"
 
 namespace cruller::pairs {
@@ -99,10 +100,8 @@ cl_mem create_image(cl_mem_flags flags, const cl_image_format* format, const cl_
 
 cl_sampler create_sampler(cl_addressing_mode addressing, cl_filter_mode filter) {
   if (!context().device().images) throw Skip("needs image support");
-  // Only normalised coordinates can repeat. Classic tests ask for it all the same, and read inside the image.
-  if (addressing == CL_ADDRESS_REPEAT || addressing == CL_ADDRESS_MIRRORED_REPEAT)
-    addressing = CL_ADDRESS_CLAMP_TO_EDGE;
-  return owned(CRULLER_CL_CREATE(clCreateSampler, context().handle(), CL_FALSE, addressing, filter));
+  return owned(CRULLER_CL_CREATE(clCreateSampler, context().handle(), CL_FALSE, unnormalized_mode(addressing),
+                                 filter));
 }
 
 cl_event create_user_event() {

@@ -47,9 +47,9 @@ void run_stage(Result& result, const std::function<void()>& stage) {
   }
 }
 
-Result run_pair(const Pair& pair, const Case& running, const Environment& environment,
+Result run_pair(const Pair& pair, const Environment& environment, std::uint64_t seed,
                 Guards guards = Guards::around) {
-  State current{environment, Random(environment.settings.seed, running.name), guards};
+  State current{environment, Random(seed, pair.name), guards};
   enter(current);
   repro::start_run();
   std::fenv_t floating_point;
@@ -65,8 +65,7 @@ Result run_pair(const Pair& pair, const Case& running, const Environment& enviro
   if (must_restart) result = {};
   if (is_failure(result.status)) repro::reject_outputs();
   run_stage(result, clean_up);
-  if (must_restart && result.status == Status::pass)
-    return run_pair(pair, running, environment, Guards::none);
+  if (must_restart && result.status == Status::pass) return run_pair(pair, environment, seed, Guards::none);
 
   if (result.status == Status::pass && !current.missing_capability.empty() && !current.did_work) {
     result.status = Status::skip;
@@ -76,6 +75,18 @@ Result run_pair(const Pair& pair, const Case& running, const Environment& enviro
   result.seconds = stopwatch.seconds();
   leave();
   return result;
+}
+
+/// Which elements are wrong and which assertion fails first depend on the seed, and a cause must not. So it
+/// is taken from a run under the default seed, if the pair fails there in the same way.
+void settle_cause(Result& result, const Pair& pair, const Environment& environment) {
+  const std::uint64_t default_seed = Settings().seed;
+  if (!result.cause || environment.settings.seed == default_seed || repro::recording()) return;
+  const FailureKind kind = result.cause->kind();
+  if (kind != FailureKind::wrong_value && kind != FailureKind::assertion) return;
+  environment.recorder.advance(0);  // The second run gets a timeout of its own.
+  const std::optional<Cause> usual = run_pair(pair, environment, default_seed).cause;
+  if (usual && usual->kind() == kind) result.cause = usual;
 }
 
 template <Kind pair_kind>
@@ -94,7 +105,10 @@ class PairSuite : public Suite {
   void run(std::span<const Case> batch, const Environment& environment) override {
     for (const Case& each : batch) {
       environment.recorder.begin({&each, 1});
-      environment.recorder.finish(each, run_pair(pairs_.at(each.key), each, environment));
+      const Pair& pair = pairs_.at(each.key);
+      Result result = run_pair(pair, environment, environment.settings.seed);
+      settle_cause(result, pair, environment);
+      environment.recorder.finish(each, std::move(result));
     }
   }
 
