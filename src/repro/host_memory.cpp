@@ -68,6 +68,11 @@ std::string HostView::read() const {
   return bytes;
 }
 
+std::size_t HostView::packed_offset(std::size_t offset) const {
+  const std::size_t in_slice = offset % slice_pitch;
+  return (offset / slice_pitch * size[1] + in_slice / row_pitch) * size[0] + in_slice % row_pitch;
+}
+
 ImageLayout new_image_layout(const CallSpec& spec, Arguments arguments) {
   const auto* id = pointer_to<cl_image_format>(argument_of(spec, arguments, 'f'));
   const image::Format* known =

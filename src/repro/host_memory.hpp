@@ -38,6 +38,8 @@ struct HostView {
   std::size_t extent() const;
   /// Its rows, without what lies between them.
   std::string read() const;
+  /// Where a byte of its rows stands in what `read` gives.
+  std::size_t packed_offset(std::size_t offset) const;
 };
 
 /// Of the image that a call creates.

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#pragma GCC diagnostic ignored "-Wunused-variable"
 #define ALIGNED __attribute__((aligned(4096)))
 enum { GONE = 0, THERE = 1, CANNOT_TELL = 125 };
 enum { NO_NAN, ANY_NAN, FROM_IMAGE, TO_IMAGE };

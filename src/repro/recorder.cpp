@@ -249,6 +249,10 @@ class CallRecorder : public CallObserver {
         if (content.substr(offset - before, shared) == array.substr(position - before, shared))
           return std::pair(&output, offset);
       }
+      // The program packs the rows of a mapped image.
+      if (content.size() < output.view.extent() && array.data() == output.view.start &&
+          array.size() == output.view.extent())
+        return std::pair(&output, output.view.packed_offset(position));
       if (content == array) equal.push_back(&output);
     }
     if (equal.size() != 1) return std::nullopt;

@@ -2,7 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "cruller/random.hpp"
+#include "repro/host_memory.hpp"
 #include "repro/trace.hpp"
 
 namespace cruller::repro {
@@ -77,6 +80,16 @@ TEST(KernelSource, NeverGrowsOrThrowsWhateverTheText) {
     const KernelSource source(text, "-DB=A");
     EXPECT_LE(source.only({std::from_range, source.kernels()}).size(), text.size() + 1) << text;
   }
+}
+
+TEST(HostView, FindsEachByteOfPaddedRowsInThePackedCopy) {
+  std::string memory(200, '\0');
+  std::ranges::iota(memory, '\0');
+  const HostView view{memory.data(), {3, 4, 2}, 7, 40};
+  const std::string packed = view.read();
+  ASSERT_EQ(packed.size(), 24U);
+  for (std::size_t i = 0; i < packed.size(); ++i)
+    EXPECT_EQ(view.packed_offset(static_cast<unsigned char>(packed[i])), i);
 }
 
 TEST(Trace, OneThatIsCutAnywhereGivesItsWholeEntries) {
