@@ -155,6 +155,11 @@ static int is_wrong(const char* label, const void* element, char kind, int size,
   return !right;
 }
 
+static int is_wrong_offset(long got, long required) {
+  printf("the mapped pointer is host_ptr + %ld, required host_ptr + %ld\n", got, required);
+  return got != required;
+}
+
 static int is_wrong_text(const char* got, const char* required) {
   printf("printed:\n%s\nrequired:\n%s\n", got, required);
   return strcmp(got, required) != 0;

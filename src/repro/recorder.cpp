@@ -163,6 +163,18 @@ class CallRecorder : public CallObserver {
     add_check({.step = step, .code = format("is_wrong_text(printed@{}, {})", step, c_string(expected))});
   }
 
+  void expect_pointer(const char* mapped, const char* expected) {
+    const std::scoped_lock lock(mutex_);
+    const auto map = std::ranges::find_last(writer_.outputs, mapped,
+                                            [](const Output& output) { return output.view.start; });
+    if (map.empty() || !map.front().host_ptr) return add_check({Check::Kind::rejection});
+    const auto [creation, start] = *map.front().host_ptr;
+    const StepIndex step = map.front().step;
+    add_check({.step = step,
+               .code = format("is_wrong_offset(mapped@{} - (cl_uchar*)data@{}, {})", step, creation,
+                              expected - start)});
+  }
+
   void reject_outputs() {
     const std::scoped_lock lock(mutex_);
     add_check({Check::Kind::rejection});
@@ -291,6 +303,11 @@ void expect(std::span<const std::byte> output, std::size_t index, const Mismatch
 
 void expect_text(std::string_view got, std::string_view expected) {
   if (recording()) call_recorder->expect_text(got, expected);
+}
+
+void expect_pointer(const void* mapped, const void* expected) {
+  if (recording())
+    call_recorder->expect_pointer(static_cast<const char*>(mapped), static_cast<const char*>(expected));
 }
 
 void reject_outputs() {

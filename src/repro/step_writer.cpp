@@ -483,6 +483,8 @@ void StepWriter::note_creation(const ApiCall& call, const CallSpec& spec, StepIn
   std::shared_ptr<Object> parent = spec.parameters.contains('R') ? first : nullptr;
   if (first) object->context = first->name;
   if (spec.parameters.contains('F')) object->flags = argument_of(spec, call.arguments, 'F');
+  if ((object->flags & CL_MEM_USE_HOST_PTR) != 0 && spec.parameters.contains('<'))
+    object->host_ptr = HostPointer{index, pointer_to<char>(argument_of(spec, call.arguments, '<'))};
   if (spec.memory == HostMemory::new_image) object->image = new_image_layout(spec, call.arguments);
   if (spec.parameters.contains('D'))
     parent = find(reinterpret_cast<std::uintptr_t>(
@@ -517,7 +519,7 @@ void StepWriter::note_map(const ApiCall& call, const CallSpec& spec, StepIndex i
     view = HostView::of_bytes(pointer_to<char>(call.result), argument('#'));
   }
   mapped_.push_back({call.arguments[1], call.result, argument('M'), outputs.size()});
-  outputs.push_back({index, format("host@{}", index), view});
+  outputs.push_back({index, format("host@{}", index), view, std::nullopt, memory->host_ptr});
 }
 
 }  // namespace cruller::repro

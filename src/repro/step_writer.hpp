@@ -13,12 +13,19 @@
 
 namespace cruller::repro {
 
+/// The memory of an object with `CL_MEM_USE_HOST_PTR`, which is the data of the step that created it.
+struct HostPointer {
+  StepIndex creation = 0;
+  const char* start = nullptr;
+};
+
 /// Host memory that a step fills.
 struct Output {
   StepIndex step = 0;
   std::string name;  ///< In the step's C text.
   HostView view;
-  std::optional<std::string> content;  ///< None until the command is over.
+  std::optional<std::string> content;   ///< None until the command is over.
+  std::optional<HostPointer> host_ptr;  ///< Of an object that is mapped.
 };
 
 /// What is known of a handle.
@@ -31,6 +38,7 @@ struct Object {
   std::string context;  ///< The name of a buffer's.
   cl_mem_flags flags = 0;
   ImageLayout image;
+  std::optional<HostPointer> host_ptr;
 
   std::vector<StepIndex> unfinished;  ///< The commands of a queue.
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/text.hpp"
+#include "repro/recorder.hpp"
 #include "suites/images/region_run.hpp"
 
 namespace cruller::images {
@@ -38,8 +39,10 @@ bool check_mapping(RegionRun& on, const unsigned char* mapped, const Pitches& pi
   }
   // An image over a buffer was given no host pointer of its own.
   if (!on.host_memory || shape.id == CL_MEM_OBJECT_IMAGE1D_BUFFER) return true;
-  return mapped == on.host_memory->start() + offset_of(on.region.origin, on.host_memory->strides) ||
-         refuse("a pointer that is not the region's place in host_ptr");
+  const unsigned char* place = on.host_memory->start() + offset_of(on.region.origin, on.host_memory->strides);
+  if (mapped == place) return true;
+  repro::expect_pointer(mapped, place);
+  return refuse("a pointer that is not the region's place in host_ptr");
 }
 
 void map_with(RegionRun& on, cl_map_flags flags) {
