@@ -51,4 +51,8 @@ const CallSpec* spec_of(std::string_view function);
 /// Whether a program can do without a function: it finds its device itself, and has no callbacks.
 bool is_left_out(std::string_view function, bool tests_host_api);
 
+inline bool is_launch(std::string_view function) {
+  return function == "clEnqueueNDRangeKernel" || function == "clEnqueueTask";
+}
+
 }  // namespace cruller::repro

@@ -4,9 +4,13 @@
 #include <array>
 #include <string>
 
+#include "platform/files.hpp"
 #include "repro/call_specs.hpp"
 
 namespace cruller::repro {
+
+/// More would make a C file that nobody can attach to a report.
+constexpr std::size_t largest_array = 16 * mebibyte;
 
 /// The argument of the first parameter with a letter, or so many after it.
 std::uint64_t argument_of(const CallSpec& spec, Arguments arguments, char letter, std::size_t later = 0);

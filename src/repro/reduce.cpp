@@ -175,8 +175,18 @@ class Reducer {
 
   Draft smallest_form(Draft draft) const {
     draft.plain_buffers = true;
-    if (!is(FailureKind::build_error) && creates_kernel(draft)) draft.other_kernels = Names();
+    if (!is(FailureKind::build_error) && creates_kernel(draft) && may_cut_source(draft))
+      draft.other_kernels = Names();
     return draft;
+  }
+
+  /// With less source, a sound driver too might accept a program or give another answer about it.
+  bool may_cut_source(const Draft& draft) const {
+    return std::ranges::all_of(draft.steps,
+                               [&](StepIndex index) { return trace_.steps[index].allowed.empty(); }) &&
+           std::ranges::none_of(draft.checks, [&](const Check& check) {
+             return trace_.steps[check.step].role == Role::query;
+           });
   }
 
   bool creates_kernel(const Draft& draft) const {
@@ -231,7 +241,7 @@ class Reducer {
   void simplify(Draft& draft) {
     if (is(FailureKind::hang)) return;  // Each trial takes as long as the timeout.
     try_change(draft, [](Draft& plain) { plain.plain_buffers = true; });
-    if (!draft.other_kernels) drop_kernels(draft);
+    if (!draft.other_kernels && may_cut_source(draft)) drop_kernels(draft);
     // Without a result to check, the data can go too.
     if ((is(FailureKind::crash) || is(FailureKind::api_error)) && !subject_.is_generated)
       try_change(draft, [](Draft& zeroed) { zeroed.zero_data = true; });

@@ -3,10 +3,12 @@
 #include <regex.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "repro/recorder.hpp"
 
 namespace cruller::piglit {
 namespace {
@@ -89,19 +91,21 @@ Program build(const Context& context, const ProgramText& text) {
 }
 
 void check_build(const Context& context, const ProgramText& text, const Config& config) {
+  // Running out of memory, say, is not the refusal that a file may ask for.
+  constexpr std::array<cl_int, 3> refusals{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS,
+                                           CL_INVALID_BINARY};
   Program program;
   try {
     program = build(context, text);
   } catch (const BuildError& error) {
-    // Running out of memory, say, is not the refusal that the file asks for.
-    const bool refused = error.status == CL_BUILD_PROGRAM_FAILURE ||
-                         error.status == CL_INVALID_BUILD_OPTIONS || error.status == CL_INVALID_BINARY;
-    if (config.expect_build_failure && refused) return;
+    if (config.expect_build_failure && std::ranges::contains(refusals, error.status)) return;
     throw;
   }
-  if (config.expect_build_failure)
+  if (config.expect_build_failure) {
+    repro::expect_status(refusals);
     throw Failure("the program built, but expect_build_fail is set",
                   Cause(FailureKind::assertion).add("expected", "a build error"));
+  }
   if (!config.defaults.kernel.empty()) context.create_kernel(program.get(), config.defaults.kernel);
 }
 
