@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "base/text.hpp"
+#include "platform/symbols.hpp"
 #include "suites/api/calls.hpp"
 
 namespace cruller::api {
@@ -161,7 +162,19 @@ void finds_no_unknown_function(Fixture& f) {
   f.expect(clGetExtensionFunctionAddress("clNoSuchFunctionKHR") == nullptr, "without platform");
 }
 
+/// Only OpenCL 1.0 must support the call, and any later driver may give any error.
+void may_refuse_new_properties(Fixture& f) {
+  void* const change = find_shared_symbol("clSetCommandQueueProperty");
+  f.require(change != nullptr, "a loader that has clSetCommandQueueProperty");
+  if (reinterpret_cast<decltype(&clSetCommandQueueProperty)>(change)(f[queue], CL_QUEUE_PROFILING_ENABLE,
+                                                                     CL_TRUE, nullptr) != CL_SUCCESS)
+    return;
+  f.expect_equal(query<cl_bitfield>(clGetCommandQueueInfo, f[queue], InfoName{CL_QUEUE_PROPERTIES}),
+                 CL_QUEUE_PROFILING_ENABLE, "CL_QUEUE_PROPERTIES");
+}
+
 constexpr Scenario feature_scenarios[] = {
+    {"clSetCommandQueueProperty/works_or_fails", may_refuse_new_properties},
     {"clSVMAlloc/refusals", refuses_allocations},
     {"clSVMAlloc/alignment", aligns_allocations},
     {"clEnqueueSVMFree/callback", frees_in_order},

@@ -210,6 +210,16 @@ cl_program compiled(Fixture& f, cl_program program, const char* options) {
   return program;
 }
 
+cl_program object_of(Fixture& f, const char* source) {
+  // They are never released, since the driver may be gone when static objects end.
+  static auto& objects = *new std::map<std::pair<cl_context, std::string>, cl_program>;
+  cl_program& object = objects[{f[context], source}];
+  if (object != nullptr) return object;
+  cl_program made = compiled(f, new_program(f, source));
+  CRULLER_CL(clRetainProgram, made);
+  return object = made;
+}
+
 cl_program linked(Fixture& f, std::initializer_list<cl_program> parts, const char* options) {
   cl_int status = CL_SUCCESS;
   cl_program whole =

@@ -148,6 +148,8 @@ cl_program new_program(Fixture& f, const char* source);
 /// These throw a BuildError. Unlike `ProgramBuilder`, they pass the options exactly as given.
 cl_program built(Fixture& f, cl_program program, const char* options = nullptr);
 cl_program compiled(Fixture& f, cl_program program, const char* options = nullptr);
+/// Compiled once for many cases, which must leave it as it is.
+cl_program object_of(Fixture& f, const char* source);
 cl_program linked(Fixture& f, std::initializer_list<cl_program> parts, const char* options = nullptr);
 std::string binary_of(cl_program program);
 cl_program from_binary(Fixture& f, std::string_view binary);
@@ -157,7 +159,7 @@ cl_uint result_of_kernel(Fixture& f, cl_kernel kernel);
 
 inline Word source_program(Fixture& f) { return new_program(f, small_source); }
 inline Word built_program(Fixture& f) { return built(f, new_program(f, small_source)); }
-inline Word compiled_program(Fixture& f) { return compiled(f, new_program(f, small_source)); }
+inline Word compiled_program(Fixture& f) { return object_of(f, small_source); }
 inline Word linked_program(Fixture& f) { return linked(f, {f[compiled_program]}); }
 inline Word binary_program(Fixture& f) { return from_binary(f, binary_of(f[built_program])); }
 /// It does not compile.

@@ -12,7 +12,6 @@ void expect_result(Fixture& f, cl_program program, cl_uint required, const char*
   f.expect_equal(result_of_kernel(f, new_kernel(f, program, kernel_name)), required, "result");
 }
 
-cl_program object_of(Fixture& f, const char* source) { return compiled(f, new_program(f, source)); }
 constexpr const char* caller_source =
     "uint twice(uint x); kernel void k(global uint* out) { *out = twice(21); }";
 constexpr const char* callee_source = "uint twice(uint x) { return 2 * x; }";
@@ -60,7 +59,8 @@ void keeps_static_names_apart(Fixture& f) {
       21);
 }
 
-/// Of two headers with one name, the first counts.
+/// The third header has the name of the second, and so does not count.
+template <cl_uint count>
 void includes_embedded_headers(Fixture& f) {
   cl_program program =
       new_program(f,
@@ -70,7 +70,7 @@ void includes_embedded_headers(Fixture& f) {
                            new_program(f, "#define INNER 2\n"), new_program(f, "#define INNER 4\n")};
   f.require(has_compiler(f), "a compiler");
   f.expect_status(
-      clCompileProgram(program, 1, &f.device.id, nullptr, 3, headers.data(),
+      clCompileProgram(program, 1, &f.device.id, nullptr, count, headers.data(),
                        f.array({"outer.h", "folder/inner.h", "folder/inner.h"}), nullptr, nullptr),
       CL_SUCCESS, "headers");
 }
@@ -271,7 +271,8 @@ constexpr Scenario program_scenarios[] = {
     {"clLinkProgram/extern_constant", links_constants, build_cost},
     {"clLinkProgram/static_functions", keeps_static_names_apart, build_cost},
     {"clLinkProgram/callback", link_calls_back},
-    {"clCompileProgram/embedded_headers", includes_embedded_headers, build_cost},
+    {"clCompileProgram/embedded_headers", includes_embedded_headers<2>, build_cost},
+    {"clCompileProgram/two_headers_with_one_name", includes_embedded_headers<3>, build_cost},
     {"clCompileProgram/callback", compile_calls_back},
     {"clBuildProgram/callback", build_calls_back<source_program, CL_BUILD_SUCCESS>},
     {"clBuildProgram/callback_after_failure", build_calls_back<faulty_program, CL_BUILD_ERROR>},

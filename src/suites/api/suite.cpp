@@ -1,3 +1,4 @@
+#include "base/stopwatch.hpp"
 #include "repro/recorder.hpp"
 #include "suites/api/rule.hpp"
 
@@ -40,7 +41,10 @@ class RuleSuite : public Suite {
     for (const Case& each : batch) {
       environment.recorder.begin({&each, 1});
       repro::start_whole_run();
-      environment.recorder.finish(each, result_of_rule(each, environment));
+      const Stopwatch stopwatch;
+      Result result = result_of_rule(each, environment);
+      result.seconds = stopwatch.seconds();
+      environment.recorder.finish(each, std::move(result));
     }
   }
 };

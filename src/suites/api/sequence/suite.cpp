@@ -1,6 +1,7 @@
 // The themes, and the generator of steps.
 #include <ranges>
 
+#include "base/stopwatch.hpp"
 #include "repro/recorder.hpp"
 #include "search/weights.hpp"
 #include "suites/api/sequence/run.hpp"
@@ -101,12 +102,14 @@ class SequenceSuite : public search::GeneratedSuite {
     for (const Case& each : batch) {
       environment.recorder.begin({&each, 1});
       repro::start_whole_run();
+      const Stopwatch stopwatch;
       Result result;
       try {
         run_plan(plan_of(static_cast<const Sequence&>(*sample_of(each))), environment, each);
       } catch (...) {
         result = result_of(std::current_exception());
       }
+      result.seconds = stopwatch.seconds();
       environment.recorder.finish(each, std::move(result));
     }
   }

@@ -1,0 +1,5 @@
+add_library(cruller_runtime_faults MODULE api/layer.cpp)
+target_include_directories(cruller_runtime_faults PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_compile_options(cruller_runtime_faults PRIVATE -O0 -fno-sanitize=all)
+target_link_options(cruller_runtime_faults PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+add_dependencies(${target} cruller_runtime_faults utest_run)
