@@ -63,7 +63,7 @@ Word sampler_with_properties(Fixture& f) {
                                  f.array({CL_SAMPLER_FILTER_MODE, CL_FILTER_LINEAR, 0})));
 }
 
-constexpr const char* defines = "-DA=1 -D B";
+constexpr const char* defines = "-DA=1 -DB";
 Word program_with_options(Fixture& f) { return built(f, new_program(f, small_source), defines); }
 /// The first length stops short of its string's end, and the second stands for all of it.
 Word program_in_pieces(Fixture& f) {

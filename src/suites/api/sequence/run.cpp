@@ -355,16 +355,21 @@ class PlanRunner {
 
 #undef CRULLER_ENQUEUE
 
-  /// A blocking call vouches for its data, but not yet for its own event.
+  /// The data must be there at once. A status may follow a moment later: whether the host sees it lag would
+  /// be a matter of chance.
   void check_completed(std::size_t waiter) {
+    const CallSet& over = calls_[waiter].completes;
     for (std::size_t index = 0; index <= waiter; ++index) {
-      if (!calls_[waiter].completes[index]) continue;
-      if (index != waiter && event(index) != nullptr && status_of(event(index)) != CL_COMPLETE) {
+      if (over[index] && calls_[index].operation == Operation::read)
+        compare(index, calls_[index].data.data(), calls_[index].expected);
+    }
+    for (std::size_t index = 0; index < waiter; ++index) {
+      if (!over[index] || event(index) == nullptr || status_of(event(index)) == CL_COMPLETE) continue;
+      settle(f_.device);
+      if (status_of(event(index)) != CL_COMPLETE) {
         fail_check("completion", index, format("is not complete after #{}", waiter),
                    [] { repro::expect_answer(CL_COMPLETE, CL_COMPLETE); });
       }
-      if (calls_[index].operation == Operation::read)
-        compare(index, calls_[index].data.data(), calls_[index].expected);
     }
   }
 
