@@ -54,7 +54,8 @@ TEST(RuntimeFaults, TheSequencesFindEachFaultAndReduceIt) {
     if (!sound.contains(theme)) sound[theme] = run_alone({theme}).with(Status::pass);
     if (sound[theme].empty()) GTEST_SKIP() << "the driver itself passes nothing of " << theme;
     Words arguments = sound[theme];
-    arguments.emplace_back("--fail-fast");
+    // A reduction would otherwise spend most of its time on starting workers.
+    arguments.emplace_back("--in-process");
     const Outcome faulty = run_alone(arguments, with_runtime_faults(std::to_string(number)));
     const Words failures = faulty.with(Status::fail);
     EXPECT_FALSE(failures.empty()) << "fault " << number << ", in " << fault.function;

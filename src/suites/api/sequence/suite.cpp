@@ -17,10 +17,10 @@ struct SequenceTheme {
   const char* name;
   Operations operations;
   Chances chances;
+  std::uint64_t listed = 16;
 };
 
 constexpr std::size_t steps_per_sequence = 60;
-constexpr std::uint64_t listed_per_theme = 16;
 /// A wait list names some of so many latest steps.
 constexpr std::size_t recent_steps = 6;
 
@@ -44,7 +44,8 @@ std::span<const SequenceTheme> sequence_themes() {
       {"maps", transfers.with({{map, 12}, {unmap, 8}, {migrate, 3}, {launch, 4}}), memory},
       {"misaligned", all,
        memory.with({{Option::host_pointer, 100}, {Option::misaligned, 100}, {Option::sub_buffer, 4}})},
-      {"order", all, ordered},
+      // A lost dependency shows only if nothing else holds the command, which takes more tries.
+      {"order", all, ordered, 64},
       {"barriers", events.with({{barrier, 10}, {user_event, 5}}),
        ordered.with({{Option::out_of_order, 100}, {Option::several_queues, 30}})},
       {"callbacks", all, ordered.with({{Option::callback, 40}, {Option::released_event, 30}})},
@@ -93,7 +94,7 @@ class SequenceSuite : public search::GeneratedSuite {
       : GeneratedSuite(
             {std::from_range, sequence_themes() | std::views::transform([](const SequenceTheme& theme) {
                                 return search::Theme{std::string("api/sequence/") + theme.name + '_',
-                                                     listed_per_theme, 2};
+                                                     theme.listed, 2};
                               })}) {}
 
   float batch_cost(const Settings& /*settings*/) const override { return 200; }
@@ -116,7 +117,7 @@ class SequenceSuite : public search::GeneratedSuite {
 
  protected:
   std::unique_ptr<search::Sample> generate(std::size_t theme, Random& random) const override {
-    const auto& [name, weights, chances] = sequence_themes()[theme];
+    const auto& [name, weights, chances, listed] = sequence_themes()[theme];
     // Every other sequence has all of its theme's operations, since some bugs need many of them.
     const Operations operations =
         random.below(2) == 0 ? weights : weights.swarm(random).with({{Operation::read, 4}});
