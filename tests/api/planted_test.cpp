@@ -29,6 +29,18 @@ Outcome run_alone(Words arguments, const Words& variables = {}) {
   return utest_run(arguments, variables);
 }
 
+/// Each failure is reduced, so this runs few sequences at first, and starts no workers.
+std::optional<Result> first_failure(std::span<const std::string> names, const Words& variables) {
+  for (std::size_t count = 1; !names.empty(); count *= 3) {
+    Words arguments(std::from_range, names | std::views::take(count));
+    names = names.subspan(arguments.size());
+    arguments.emplace_back("--in-process");
+    const Outcome outcome = utest_run(arguments, variables);
+    if (const Words failures = outcome.with(Status::fail); !failures.empty()) return outcome[failures[0]];
+  }
+  return std::nullopt;
+}
+
 /// Their corners do not meet, so one run serves them all.
 TEST(RuntimeFaults, EachRuleFindsItsFault) {
   Words finders;
@@ -53,16 +65,12 @@ TEST(RuntimeFaults, TheSequencesFindEachFaultAndReduceIt) {
     const std::string theme = finder_of(fault);
     if (!sound.contains(theme)) sound[theme] = run_alone({theme}).with(Status::pass);
     if (sound[theme].empty()) GTEST_SKIP() << "the driver itself passes nothing of " << theme;
-    Words arguments = sound[theme];
-    // A reduction would otherwise spend most of its time on starting workers.
-    arguments.emplace_back("--in-process");
-    const Outcome faulty = run_alone(arguments, with_runtime_faults(std::to_string(number)));
-    const Words failures = faulty.with(Status::fail);
-    EXPECT_FALSE(failures.empty()) << "fault " << number << ", in " << fault.function;
-    if (failures.empty()) continue;
-    lengths.push_back(std::ranges::count_if(lines_of(faulty[failures[0]].message), [](std::string_view line) {
-      return line.contains(", in queue ");
-    }));
+    const std::optional<Result> failure =
+        first_failure(sound[theme], with_runtime_faults(std::to_string(number)));
+    EXPECT_TRUE(failure) << "fault " << number << ", in " << fault.function;
+    if (!failure) continue;
+    lengths.push_back(std::ranges::count_if(
+        lines_of(failure->message), [](std::string_view line) { return line.contains(", in queue "); }));
   }
   std::ranges::sort(lengths);
   ASSERT_FALSE(lengths.empty());
