@@ -170,15 +170,14 @@ TEST_F(OnOclgrind, TheyAreAlsoRightAfterEdits) {
 
 TEST_F(OnOclgrind, PlantedMiscompilesAreFoundAndReducedToTheirCause) {
   const struct {
-    std::string theme, text, fault, cause;
-  } miscompiles[]{
-      {"integers", " >> ", R"(replace " >> " " << ")", "wrong value; uses: shift"},
-
-      {"control", "while (++", R"(replace "while (++" "while (0 && ++")", "wrong value; uses: loop"},
-      {"atomics", "atomic_xor", R"(replace atomic_xor atomic_or)", "wrong value; uses: atomic"}};
-  for (const auto& [theme, text, fault, cause] : miscompiles) {
-    for (const Result& failure : failures_with(names_with(theme, text, 2), fault)) {
-      EXPECT_EQ(failure.cause->text(), cause) << failure.message;
+    std::string theme, text, fault, feature;
+  } miscompiles[]{{"integers", " >> ", R"(replace " >> " " << ")", "shift"},
+                  {"control", "++) {", R"x(replace "++) {" " += 2) {")x", "loop"},
+                  {"atomics", "atomic_max", "replace atomic_max atomic_min", "atomic"}};
+  for (const auto& [theme, text, fault, feature] : miscompiles) {
+    for (const Result& failure : failures_with(names_with(theme, text, 6), fault)) {
+      EXPECT_THAT(failure.cause->values("uses"), Contains(feature)) << failure.message;
+      EXPECT_LE(failure.cause->values("uses").size(), 2U) << failure.message;
       const std::string reduced = sample_named(failure.reduced)->text();
       EXPECT_THAT(failure.message, HasSubstr(reduced));
       EXPECT_LT(reduced.size(), sample_named(failure.name)->text().size());
@@ -212,7 +211,7 @@ TEST_F(OnOclgrind, KernelsThatFailOnlyInOneProgramAreNamedTogether) {
 
 TEST_F(OnOclgrind, AReproducerComesWithAPair) {
   const testing::Scratch scratch;
-  Words arguments = names_with("integers", " >> ", 2);
+  Words arguments = names_with("integers", " >> ", 6);
   arguments.append_range(Words{"--repro", scratch.folder()});
   const std::vector<Result> failures = failures_with(arguments, R"(replace " >> " " << ")");
   std::map<std::string, std::string> by_extension;

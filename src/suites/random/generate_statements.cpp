@@ -212,6 +212,8 @@ Node Generator::assign(std::optional<Node> operand) {
   const std::optional<Place> found = find_place([&](const Place& place) {
     const Type& type = place.node.type;
     if (place.read_only || type.is_array() || (frame_.is_pure && place.behind_pointer)) return false;
+    // What is stored in a variable of an inner block seldom reaches the output.
+    if (!place.addressable && (operand || !one_in(4))) return false;
     return type.is_number() || (!operand && (in_kernel() || !holds_pointer(type)) && one_in(3));
   });
   Node place = indexed(found ? *found : new_place(Choice::private_memory, number_type()), 1);
@@ -227,14 +229,14 @@ Node Generator::assign(std::optional<Node> operand) {
   }
   const Type type = place.type;
   // An update keeps what earlier statements did in sight.
-  const bool updates = type.is_number() && (operand || !one_in(3));
+  const bool updates = type.is_number() && (operand || !one_in(6));
   Node value = operand                ? adapted(*operand, type)
                : updates && one_in(6) ? literal(type, 1)
                                       : value_of(type, 1 + below(2));
   if (type.is_number() && value == place) value = number(type, 2);
   if (updates) {
     const std::string_view name =
-        is_float(type.scalar) ? "+" : one_of<std::string_view>({"+", "+", "-", "^"});
+        is_float(type.scalar) ? "+" : one_of<std::string_view>({"+", "+", "+", "-", "-", "^"});
     value = operate(name, {place, std::move(value)});
   }
   Node assignment = make(Op::assign, {}, 0, {std::move(place), std::move(value)});

@@ -198,8 +198,10 @@ class RandomSuite : public search::GeneratedSuite {
       }
       const std::string options = options_for(sample.program(), device);
       KernelPack& pack = packs.try_emplace(options, environment, options).first->second;
+      // Unoptimised kernels have crashed only in company, and such a failure cannot be reduced.
+      const bool runs_alone = sample.program().unoptimised;
       pack.add(each, std::move(sample));
-      if (static_cast<float>(pack.size()) >= most_in_a_pack) pack.run();
+      if (runs_alone || static_cast<float>(pack.size()) >= most_in_a_pack) pack.run();
     }
     for (auto& [options, pack] : packs) pack.run();
   }

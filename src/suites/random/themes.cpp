@@ -20,7 +20,7 @@ constexpr Weights shared_weights{
     {narrow_integer, 3}, {int64, 2}, {array, 1}, {multiplication, 2}, {division, 1}, {bitwise, 3}, {shift, 2},
     {comparison, 1}, {logic, 1}, {built_in, 1}, {conditional, 2}, {conversion, 2}, {swizzle, 1}, {compose, 1},
     {branch, 4}, {loop, 2}, {selection, 1}, {jump, 2}, {vector, 2}, {three_lanes, 4}, {is_volatile, 1},
-    {uniform, 8}, {stated_inlining, 8}, {wide_group, 10}, {dimensions, 6}, {offset, 3}, {unoptimised, 2}};
+    {uniform, 8}, {stated_inlining, 8}, {wide_group, 10}, {dimensions, 6}, {offset, 3}};
 
 constexpr KernelTheme theme_table[]{
     {"integers", 8,
@@ -57,8 +57,8 @@ constexpr KernelTheme theme_table[]{
       {null_pointer, 2}, {barrier, 2}, {exchange, 5}, {branch, 6}, {call, 2}, {pointer, 1}}},
     {"idioms", 8, {{idiom, 20}, {narrow_integer, 6}, {int64, 4}, {vector, 3}, {pure_call, 2}, {loop, 3}, {array, 3}}},
     {"launches", 5,
-     {{dimensions, 13}, {offset, 9}, {unoptimised, 6}, {newest_language, 4}, {leave, 3}, {barrier, 1},
-      {exchange, 2}, {pure_call, 2}, {global_memory, 3}}}};
+     {{dimensions, 13}, {offset, 9}, {unoptimised, 8}, {newest_language, 4}, {leave, 3}, {barrier, 1},
+      {exchange, 2}, {pure_call, 2}, {global_memory, 3}, {structure, 2}, {pointer, 1}}}};
 // clang-format on
 
 }  // namespace tables
