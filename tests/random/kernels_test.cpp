@@ -171,7 +171,7 @@ TEST_F(OnOclgrind, TheyAreAlsoRightAfterEdits) {
 TEST_F(OnOclgrind, PlantedMiscompilesAreFoundAndReducedToTheirCause) {
   const struct {
     std::string theme, text, fault, feature;
-  } miscompiles[]{{"integers", " >> ", R"(replace " >> " " << ")", "shift"},
+  } miscompiles[]{{"idioms", " >> ", R"(replace " >> " " << ")", "shift"},
                   {"control", "++) {", R"x(replace "++) {" " += 2) {")x", "loop"},
                   {"atomics", "atomic_max", "replace atomic_max atomic_min", "atomic"}};
   for (const auto& [theme, text, fault, feature] : miscompiles) {
@@ -211,7 +211,7 @@ TEST_F(OnOclgrind, KernelsThatFailOnlyInOneProgramAreNamedTogether) {
 
 TEST_F(OnOclgrind, AReproducerComesWithAPair) {
   const testing::Scratch scratch;
-  Words arguments = names_with("integers", " >> ", 6);
+  Words arguments = names_with("idioms", " >> ", 4);
   arguments.append_range(Words{"--repro", scratch.folder()});
   const std::vector<Result> failures = failures_with(arguments, R"(replace " >> " " << ")");
   std::map<std::string, std::string> by_extension;
