@@ -26,6 +26,7 @@ constexpr std::size_t not_recorded = SIZE_MAX;
 
 std::string ranges_text(const Accepted& accepted) {
   std::vector<std::string> ranges;
+  ranges.reserve(accepted.spans.size());
   for (const auto& [low, high] : accepted.spans)
     ranges.push_back(format("{{{:#x}, {:#x}}}", bits_at(accepted.type, low), bits_at(accepted.type, high)));
   return ranges.empty() ? "0, NULL"
@@ -34,6 +35,7 @@ std::string ranges_text(const Accepted& accepted) {
 
 std::string codes_text(std::span<const cl_int> codes) {
   std::vector<std::string> names;
+  names.reserve(codes.size());
   for (const cl_int code : codes) names.push_back(constant_name(static_cast<cl_uint>(code)));
   return join(names, ", ");
 }

@@ -40,7 +40,8 @@ Steps closure_of(const Trace& trace, std::vector<StepIndex> pending) {
 /// A step, and the commands that the device may still have been working on.
 std::vector<StepIndex> with_unfinished(const Trace& trace, StepIndex last) {
   std::vector<StepIndex> steps{last};
-  for (StepIndex index = last; index-- > 0 && !trace.steps[index].blocks;) {
+  for (StepIndex index = last; index-- > 0;) {
+    if (trace.steps[index].blocks) break;
     if (trace.steps[index].role == Role::command && !trace.steps[index].failed()) steps.push_back(index);
   }
   return steps;

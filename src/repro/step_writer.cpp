@@ -61,9 +61,10 @@ class StepWriter::Translation {
       : writer_(writer), call_(call), spec_(spec), index_(index), is_invalid_(is_invalid) {}
 
   Step write() && {
-    std::vector<std::string> arguments;
-    for (std::size_t i = 0; i < spec_.parameters.size(); ++i) arguments.push_back(argument_text(i));
-    if (call_.function == "clCreateProgramWithIL" && (step_.recipe = recipe_of(step_.data))) {
+    std::vector<std::string> arguments(spec_.parameters.size());
+    for (std::size_t i = 0; i < arguments.size(); ++i) arguments[i] = argument_text(i);
+    if (call_.function == "clCreateProgramWithIL") step_.recipe = recipe_of(step_.data);
+    if (step_.recipe) {
       step_.source = step_.recipe->source;
       arguments[2] = format("sizeof data@{}", index_);
     }
