@@ -13,16 +13,7 @@
     vstore16(v16, 0, out + 18);                                                                            \
   }
 
-VECTORS_KERNEL(char)
-VECTORS_KERNEL(short)
-VECTORS_KERNEL(int)
-VECTORS_KERNEL(float)
-#ifdef HAS_INT64
-VECTORS_KERNEL(long)
-#endif
-#ifdef cl_khr_fp64
-VECTORS_KERNEL(double)
-#endif
+FOR_EACH_SCALAR(VECTORS_KERNEL)
 
 kernel void narrow_scalars(global const int* in, global int* out, char c, ushort us, uchar uc, int i,
                            short s) {
@@ -108,3 +99,82 @@ kernel void aliased(global uint* first, global uint* second) {
 kernel void fold_in(global uint* digests, uint step) {
   digests[get_global_id(0)] = fold(digests[get_global_id(0)], step);
 }
+
+// Each kernel below stores each argument of its list in a slot of its own. The slot's last byte tells whether
+// the argument lacks its type's alignment. The lists are also in compiler_argument.cpp.
+#define SLOT_BYTES 384
+#define PARAMETER(Type) , Type of_##Type
+#define STORE(Type)                                 \
+  *(global Type*)out = of_##Type;                   \
+  address = (uintptr_t)&of_##Type;                  \
+  out[SLOT_BYTES - 1] = address % __alignof__(Type) != 0; \
+  out += SLOT_BYTES;
+#define STORING_KERNEL(name, LIST)                     \
+  kernel void name(global uchar* out LIST(PARAMETER)) { \
+    volatile uintptr_t address;                        \
+    LIST(STORE)                                        \
+  }
+
+#define DEFINE_SIZE(n) typedef struct { uchar bytes[n]; } Size##n;
+#define SMALL(X, of) \
+  of(X, 1) of(X, 2) of(X, 3) of(X, 4) of(X, 5) of(X, 6) of(X, 7) of(X, 8) of(X, 9) of(X, 10) of(X, 11) of(X, 12) \
+  of(X, 13) of(X, 14) of(X, 15) of(X, 16) of(X, 17) of(X, 24) of(X, 31) of(X, 32) of(X, 33)
+#define LARGE(X, of) of(X, 63) of(X, 64) of(X, 65) of(X, 127) of(X, 128) of(X, 129) of(X, 257)
+#define NUMBER(X, n) X(n)
+#define SIZED(X, n) X(Size##n)
+SMALL(DEFINE_SIZE, NUMBER)
+LARGE(DEFINE_SIZE, NUMBER)
+#define SMALL_SIZES(X) SMALL(X, SIZED)
+#define LARGE_SIZES(X) LARGE(X, SIZED)
+STORING_KERNEL(small_structs, SMALL_SIZES)
+STORING_KERNEL(large_structs, LARGE_SIZES)
+
+// A single byte comes before each, so that none is aligned by chance.
+#define DEFINE_ALIGNED(n) \
+  typedef uchar Before##n; \
+  typedef struct __attribute__((aligned(n))) { uchar bytes[n]; } Aligned##n;
+#define POWERS(X, of) of(X, 2) of(X, 4) of(X, 8) of(X, 16) of(X, 32) of(X, 64) of(X, 128)
+#define ALIGNED(X, n) X(Before##n) X(Aligned##n)
+POWERS(DEFINE_ALIGNED, NUMBER)
+#define ALIGNMENTS(X) POWERS(X, ALIGNED)
+STORING_KERNEL(aligned_structs, ALIGNMENTS)
+
+// A calling convention may pass a struct in registers that depend on the types of its members.
+#define DEFINE_PAIR(X, A, B) typedef struct { A a; B b; } A##_##B;
+#define PAIR(X, A, B) X(A##_##B)
+#define BEFORE_NARROW(X, of, A) of(X, A, uchar) of(X, A, ushort) of(X, A, uint) of(X, A, float) of(X, A, float2)
+#define NARROW(X, of) \
+  BEFORE_NARROW(X, of, uchar) BEFORE_NARROW(X, of, ushort) BEFORE_NARROW(X, of, uint) \
+  BEFORE_NARROW(X, of, float) BEFORE_NARROW(X, of, float2)
+NARROW(none, DEFINE_PAIR)
+#define NARROW_PAIRS(X) NARROW(X, PAIR)
+STORING_KERNEL(narrow_members, NARROW_PAIRS)
+
+#ifdef cl_khr_fp64
+#define BESIDE_WIDE(X, of, A) of(X, A, ulong) of(X, A, double) of(X, ulong, A) of(X, double, A)
+#define WIDE(X, of) \
+  BESIDE_WIDE(X, of, uchar) BESIDE_WIDE(X, of, uint) BESIDE_WIDE(X, of, float) \
+  of(X, ulong, ulong) of(X, ulong, double) of(X, double, ulong) of(X, double, double)
+WIDE(none, DEFINE_PAIR)
+#define WIDE_PAIRS(X) WIDE(X, PAIR)
+STORING_KERNEL(wide_members, WIDE_PAIRS)
+#endif
+
+#ifdef HAS_INT64
+#define VECTOR(X, of) of(X, uchar, float4) of(X, uchar, uint8) of(X, uchar, float16) of(X, uchar, ulong16)
+VECTOR(none, DEFINE_PAIR)
+#define VECTOR_PAIRS(X) VECTOR(X, PAIR)
+STORING_KERNEL(vector_members, VECTOR_PAIRS)
+
+#define LOCAL_TYPES(X) X(ushort) X(uint) X(ulong) X(uint3) X(uint8) X(uint16) X(ulong16)
+#define LOCAL_PARAMETERS(T) , local uchar* before_##T, local T* of_##T
+#define STORE_MISALIGNMENT(T)  \
+  *before_##T = 1;             \
+  *of_##T = (T)(2);            \
+  address = (uintptr_t)of_##T; \
+  *out++ = address % sizeof(T) != 0;
+kernel void local_alignments(global uint* out LOCAL_TYPES(LOCAL_PARAMETERS)) {
+  volatile uintptr_t address;
+  LOCAL_TYPES(STORE_MISALIGNMENT)
+}
+#endif

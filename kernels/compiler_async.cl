@@ -4,33 +4,40 @@
 // The other half of the way is made with ordinary loads and stores, so that a fault in one direction cannot
 // cancel one in the other.
 #define PACKED (get_group_id(0) * count)
-#define FOR_MY_ELEMENTS for (uint i = get_local_id(0); i < count; i += get_local_size(0))
+#define FOR_MY_SCALARS for (uint i = get_local_id(0); i < count * room; i += get_local_size(0))
 
-#define TO_LOCAL(name, T, copy)                                                                         \
-  kernel void name##_##T(global const T* in, global T* out, local T* shared, uint count, uint stride) { \
-    event_t event = copy;                                                                               \
-    wait_group_events(1, &event);                                                                       \
-    FOR_MY_ELEMENTS out[PACKED + i] = shared[i];                                                        \
+// A copy of any count takes long to compile, so only the smallest and the largest elements have one. The host
+// asks the others for the count that is written here.
+#define COPY_CASE(width, V)                                                             \
+  case width: {                                                                         \
+    const uint n = sizeof(V) == 1 || sizeof(V) == 128 ? count : 5;                      \
+    global const V* from = (global const V*)in + PACKED * stride;                       \
+    global V* to = (global V*)out + PACKED * stride;                                    \
+    local V* near = (local V*)shared;                                                   \
+    prefetch(from, n);                                                                  \
+    if (to_local && stride == 1) event = async_work_group_copy(near, from, n, 0);       \
+    else if (to_local) event = async_work_group_strided_copy(near, from, n, stride, 0); \
+    else if (stride == 1) event = async_work_group_copy(to, near, n, 0);                \
+    else event = async_work_group_strided_copy(to, near, n, stride, 0);                 \
+  } break;
+
+// One kernel serves every width and form, since a driver takes longer to start on a kernel than to finish it.
+#define COPY_KERNEL(T)                                                                                    \
+  kernel void copy_##T(global const T* in, global T* out, local T##16* shared, uint width, uint to_local, \
+                       uint count, uint stride) {                                                         \
+    const uint room = width == 3 ? 4 : width;                                                             \
+    if (!to_local) FOR_MY_SCALARS((local T*)shared)[i] = in[PACKED * room + i];                           \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                         \
+    event_t event = 0;                                                                                    \
+    switch (width) {                                                                                      \
+      COPY_CASE(1, T) COPY_CASE(2, T##2) COPY_CASE(3, T##3)                                               \
+      COPY_CASE(4, T##4) COPY_CASE(8, T##8) COPY_CASE(16, T##16)                                          \
+    }                                                                                                     \
+    wait_group_events(1, &event);                                                                         \
+    if (to_local) FOR_MY_SCALARS out[PACKED * room + i] = ((local T*)shared)[i];                          \
   }
 
-#define TO_GLOBAL(name, T, copy)                                                                        \
-  kernel void name##_##T(global const T* in, global T* out, local T* shared, uint count, uint stride) { \
-    FOR_MY_ELEMENTS shared[i] = in[PACKED + i];                                                         \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                                       \
-    event_t event = copy;                                                                               \
-    wait_group_events(1, &event);                                                                       \
-  }
-
-#define COPY_KERNELS(T)                                                                              \
-  TO_LOCAL(to_local, T, async_work_group_copy(shared, in + PACKED, count, 0))                        \
-  TO_LOCAL(gather, T, async_work_group_strided_copy(shared, in + PACKED * stride, count, stride, 0)) \
-  TO_GLOBAL(to_global, T, async_work_group_copy(out + PACKED, shared, count, 0))                     \
-  TO_GLOBAL(scatter, T, async_work_group_strided_copy(out + PACKED * stride, shared, count, stride, 0))
-
-COPY_KERNELS(uchar)
-COPY_KERNELS(short3)
-COPY_KERNELS(float)
-COPY_KERNELS(uint16)
+FOR_EACH_SCALAR(COPY_KERNEL)
 
 #define GROUP_START (get_group_id(0) * get_local_size(0))
 

@@ -1,6 +1,6 @@
 // Built for each type T, with WIDE where that has 64 bits and REAL where it is no integer, and for each dialect:
 //   LEGACY=atomic, LEGACY=atom  The functions of OpenCL C 1.x with that prefix
-//   SCOPED, ORDERED, IMPLICIT   Those of C11: relaxed and of work-group scope, relaxed, or with neither argument
+//   SCOPE, ORDERED, IMPLICIT    Those of C11: relaxed and of that scope, relaxed, or with neither argument
 // No work-item waits for another.
 #include "compiler_support.cl"
 
@@ -40,6 +40,14 @@ typedef T Cell;
 #define CELL_OF(type) JOIN(atomic_, type)
 typedef CELL_OF(T) Cell;
 #define RELAXED memory_order_relaxed, memory_scope_work_group
+#if __OPENCL_C_VERSION__ >= 300
+#define ALL_DEVICES memory_scope_all_devices
+#else
+#define ALL_DEVICES memory_scope_all_svm_devices
+#endif
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
 // What ends a function's name and its arguments, and the further order of a comparison.
 #if defined(IMPLICIT)
 #define SPELLED(name) name
@@ -48,8 +56,8 @@ typedef CELL_OF(T) Cell;
 #else
 #define SPELLED(name) name##_explicit
 #define ON_SUCCESS , memory_order_relaxed
-#ifdef SCOPED
-#define LAST_ARGUMENTS , RELAXED
+#ifdef SCOPE
+#define LAST_ARGUMENTS , memory_order_relaxed, SCOPE
 #else
 #define LAST_ARGUMENTS , memory_order_relaxed
 #endif
@@ -203,6 +211,50 @@ GROUP_KERNEL(fenced_last_one_sums) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_global_id(0)] = atomic_load_explicit(&sum, RELAXED);
 }
+
+#ifdef GLOBAL_FLAG
+kernel void global_flag_has_one_winner(global const uint* in, global atomic_flag* flag) {
+  for (int round = 0; round < 3; ++round) {
+    if (get_local_id(0) == 0) atomic_flag_clear_explicit(flag, RELAXED);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (!atomic_flag_test_and_set_explicit(flag, RELAXED))
+      atomic_fetch_add_explicit((global atomic_uint*)flag + 1, 1u, RELAXED);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+  }
+}
+#endif
+
+#ifdef EXPECTED_IN_MEMORY
+// A comparison fails and puts the cell's value into `expected`, so that the next one succeeds.
+#define TRY(strength, cell, expected) \
+  atomic_compare_exchange_##strength##_explicit(cell, expected, value + 7, memory_order_relaxed, RELAXED)
+#define FAIL_THEN_SUCCEED(strength, tries, cell, expected)                       \
+  {                                                                              \
+    atomic_init(cell, value);                                                    \
+    *expected = ~value;                                                          \
+    const uint digest = fold(value, TRY(strength, cell, expected));              \
+    const uint seen = *expected;                                                 \
+    for (int tried = 0; tried < tries && !TRY(strength, cell, expected);) ++tried; \
+    *out++ = fold(fold(digest, seen), atomic_load_explicit(cell, RELAXED));      \
+  }
+#define EACH_CELL_AND_STRENGTH(expected)               \
+  FAIL_THEN_SUCCEED(strong, 1, global_cell, expected)  \
+  FAIL_THEN_SUCCEED(weak, 1000, global_cell, expected) \
+  FAIL_THEN_SUCCEED(strong, 1, local_cell, expected)   \
+  FAIL_THEN_SUCCEED(weak, 1000, local_cell, expected)
+
+// Each work-item of one group has two words in either space.
+kernel void expected_in_memory(global const uint* in, global uint* out, global uint* far, local uint* near) {
+  const uint value = in[get_local_id(0)];
+  out += 8 * get_local_id(0);
+  far += 2 * get_local_id(0);
+  near += 2 * get_local_id(0);
+  global atomic_uint* global_cell = (global atomic_uint*)far + 1;
+  local atomic_uint* local_cell = (local atomic_uint*)near + 1;
+  EACH_CELL_AND_STRENGTH(far)
+  EACH_CELL_AND_STRENGTH(near)
+}
+#endif
 
 #ifdef PROGRAM_SCOPE
 global atomic_uint initialised = ATOMIC_VAR_INIT(0x12345678u);

@@ -135,13 +135,30 @@ GROUP_KERNEL(private_data_survives) {
   out[get_global_id(0)] = fold(fold(array[other % 5], lanes.z), odd);
 }
 
-kernel void three_dimensions(global const uint* in, global uint* out, local uint* shared) {
-  const size_t size = get_local_size(0) * get_local_size(1) * get_local_size(2);
-  const size_t mine =
-      (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+#define LINEAR_ID ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0))
+
+GROUP_KERNEL(three_dimensions) {
+  const size_t size = WORK_GROUP_SIZE, mine = LINEAR_ID;
   shared[mine] = in[get_group_id(2) * size + mine];
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_group_id(2) * size + mine] = shared[size - 1 - mine];
+}
+
+// The groups lie along one dimension. Each work-item gets the prefix sum of the opposite one.
+GROUP_KERNEL(any_shape) {
+  const size_t size = WORK_GROUP_SIZE, mine = LINEAR_ID;
+  const size_t i = (get_group_id(0) + get_group_id(1) + get_group_id(2)) * size + mine;
+  const uint value = in[i];
+  uint sum = value;
+  for (size_t step = 1; step < size; step *= 2) {
+    shared[mine] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (mine >= step) sum += shared[mine - step];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  shared[mine] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[i] = fold(value, shared[size - 1 - mine]);
 }
 
 #ifdef MODERN

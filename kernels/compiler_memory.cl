@@ -126,3 +126,39 @@ kernel void pointer_choice(global const uint* a, global uint* out, global const 
   }
   out[i] = *pair.front - *pair.back;
 }
+
+// A pointer to words becomes one to another type, moves on, and is converted back in another function.
+typedef struct { uint head, rest[2]; } WordFirst;
+typedef struct { uint head[2], rest; } ArrayFirst;
+typedef struct { struct { uint a, b; } head; uint rest; } StructFirst;
+typedef union { uint word; uint words[3]; } Overlay;
+typedef uint Row[3];
+
+// In the order of `pointees` in compiler_memory.cpp.
+#define POINTEES(X, space)                                                                           \
+  X(space, 0, WordFirst) X(space, 1, ArrayFirst) X(space, 2, StructFirst) X(space, 3, Overlay) \
+  X(space, 4, Row) X(space, 5, uint2) X(space, 6, uint3) X(space, 7, uint4)
+#define DEFINE_PICK(space, number, Type) \
+  uint pick_##space##_##Type(space Type* pointer, uint index) { return ((space uint*)pointer)[index]; }
+#define PICK_CASE(space, number, Type)                                                       \
+  case number: {                                                                             \
+    const uint size = sizeof(Type) / sizeof(uint);                                           \
+    space Type* pointer = (space Type*)(words + size * (a[i] % 2));                          \
+    out[i] = pick_##space##_##Type(pointer + a[i] / 2 % 3, (a[i] >> 8) % size);              \
+  } break;
+#define CAST_KERNEL(space, Table, declare_words)                                                      \
+  POINTEES(DEFINE_PICK, space)                                                                        \
+  kernel void cast_in_##space(global const uint* a, global uint* out, Table* table, uint pointee) {   \
+    const size_t i = get_global_id(0);                                                                \
+    declare_words;                                                                                    \
+    switch (pointee) { POINTEES(PICK_CASE, space) }                                                   \
+  }
+
+#define COPY_OF_TABLE(space, writes)                \
+  space uint words[16] __attribute__((aligned(16))); \
+  for (uint j = 0; j < 16 && (writes); ++j) words[j] = table[j]
+
+CAST_KERNEL(global, global uint, global uint* words = table)
+CAST_KERNEL(constant, constant uint, constant uint* words = table)
+CAST_KERNEL(local, global uint, COPY_OF_TABLE(local, get_local_id(0) == 0); barrier(CLK_LOCAL_MEM_FENCE))
+CAST_KERNEL(private, global uint, COPY_OF_TABLE(private, true))

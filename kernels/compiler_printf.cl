@@ -80,6 +80,31 @@ PRINTF_KERNEL(float_vectors) { printf("%.2v4hlf %.1v2hle\n", vload4(0, f + 1), v
 PRINTF_KERNEL(doubles) { printf("%.10f %.1v2lf\n", (double)i[5] + f[3], convert_double2(vload2(2, i))); }
 #endif
 
+PRINTF_KERNEL(excess_arguments) {
+  int count = i[1];
+  printf("%d ", i[3], ++count, f[2]);
+  printf("%d\n", count);
+}
+
+constant int in_constant = 1;
+
+kernel void pointers(global const int* i, global int* done, global const float* f) {
+  local int in_local;
+  int in_private;
+  printf("%p %d\n", (global const void*)i, i[3]);
+  printf("%p %d\n", (constant void*)&in_constant, i[3]);
+  printf("%p %d\n", (local void*)&in_local, i[3]);
+  printf("%p %d\n", (private void*)&in_private, i[3]);
+  *done = 1;
+}
+
+#ifdef SIZE_MODIFIERS
+PRINTF_KERNEL(size_modifiers) {
+  printf("%zu %zx %td %to\n", (size_t)i[3], (size_t)i[2], i[2] * ((ptrdiff_t)1 << 4 * sizeof(ptrdiff_t)),
+         (ptrdiff_t)i[3]);
+}
+#endif
+
 PRINTF_KERNEL(in_order) {
   for (int turn = 0; turn < i[3] / 10; ++turn) {
     if (turn & 1) printf("odd ");

@@ -10,8 +10,30 @@
 #define HAS_INT64
 #endif
 
-#define USUAL_GROUP_SIZE 100
+// Each of these applies a macro to the types that the device has.
+#ifdef HAS_INT64
+#define FOR_LONGS(X) X(long) X(ulong)
+#else
+#define FOR_LONGS(X)
+#endif
+#ifdef cl_khr_fp16
+#define FOR_HALF(X) X(half)
+#else
+#define FOR_HALF(X)
+#endif
+#ifdef cl_khr_fp64
+#define FOR_DOUBLE(X) X(double)
+#else
+#define FOR_DOUBLE(X)
+#endif
+#define FOR_EACH_SCALAR(X) \
+  X(char) X(uchar) X(short) X(ushort) X(int) X(uint) FOR_LONGS(X) FOR_HALF(X) X(float) FOR_DOUBLE(X)
 
+#define USUAL_GROUP_SIZE 100
+#define WORK_GROUP_SIZE (get_local_size(0) * get_local_size(1) * get_local_size(2))
+
+#define TEXT(tokens) #tokens
+#define EXPANDED(tokens) TEXT(tokens)
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 

@@ -9,8 +9,13 @@ size_t slot(void) {
 
 // Two words for each answer, so that an id cut to 32 bits shows.
 void record(global uint2* out, uint count, uint plane, size_t answer) {
-  if (slot() < count) out[plane * count + slot()] = (uint2)((uint)answer, (uint)(answer >> 16 >> 16));
+  out[plane * count] = (uint2)((uint)answer, (uint)(answer >> 16 >> 16));
 }
+
+// One test for all planes, since a test for each takes long to compile.
+#define GO_TO_MY_SLOT          \
+  if (slot() >= count) return; \
+  out += slot()
 
 #define RECORD_DIMENSION(first_plane, d)                     \
   record(out, count, first_plane + 0, get_global_size(d));   \
@@ -22,6 +27,7 @@ void record(global uint2* out, uint count, uint plane, size_t answer) {
   record(out, count, first_plane + 6, get_local_id(d))
 
 void record_literal_dimensions(global uint2* out, uint count) {
+  GO_TO_MY_SLOT;
   record(out, count, 0, get_work_dim());
   RECORD_DIMENSION(1, 0);
   RECORD_DIMENSION(8, 1);
@@ -40,6 +46,7 @@ __attribute__((reqd_work_group_size(4, 2, 3))) kernel void required_size(global 
 }
 
 kernel void computed_dimensions(global uint2* out, uint count, uint first) {
+  GO_TO_MY_SLOT;
   record(out, count, 0, get_work_dim());
   for (uint i = 0; i < 3; ++i) {
     RECORD_DIMENSION(1 + 7 * i, first + i);
@@ -47,6 +54,7 @@ kernel void computed_dimensions(global uint2* out, uint count, uint first) {
 }
 
 kernel void literal_past_three(global uint2* out, uint count) {
+  GO_TO_MY_SLOT;
   record(out, count, 0, get_work_dim());
   RECORD_DIMENSION(1, 3);
   RECORD_DIMENSION(8, 4);

@@ -49,7 +49,7 @@ std::vector<cl_uchar> bytes_of(const std::vector<T>& elements) {
 }  // namespace
 
 static void compiler_aggregate_layout() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "layout");
+  create_kernel("compiler_aggregate", "layout");
   set_groups(1, 1);
   const Words expected{sizeof(Padded),
                        offsetof(Padded, i),
@@ -68,10 +68,10 @@ static void compiler_aggregate_layout() {
                        4};  // vec_step(uint3)
   check_kernel(Words(sizeof(Nested)), expected);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_layout);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_aggregate_layout);
 
 static void compiler_aggregate_read_nested() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "read_nested");
+  create_kernel("compiler_aggregate", "read_nested");
   const auto in = cruller::random_bits<Nested>(set_groups(2));
   Words expected;
   for (const Nested& n : in)
@@ -81,7 +81,7 @@ static void compiler_aggregate_read_nested() {
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_read_nested);
 
 static void compiler_aggregate_write_member() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "write_member");
+  create_kernel("compiler_aggregate", "write_member");
   const Words in = cruller::random_bits<Word>(set_groups(2));
   const auto before = cruller::random_bits<Padded>(in.size());
   std::vector<cl_int> expected = members_of(before);
@@ -95,15 +95,15 @@ static void compiler_aggregate_write_member() {
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_write_member);
 
 static void compiler_aggregate_copy_through_spaces() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "copy_through_spaces");
+  create_kernel("compiler_aggregate", "copy_through_spaces");
   const auto in = cruller::random_bits<Padded>(set_groups(1));
   const auto got = run_kernel(in, cruller::random_bits<Padded>(in.size()));
   OCL_ASSERT_EQUAL(members_of(got), members_of({in.rbegin(), in.rend()}));
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_copy_through_spaces);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_aggregate_copy_through_spaces);
 
 static void compiler_aggregate_packed_members() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "packed_members");
+  create_kernel("compiler_aggregate", "packed_members");
   const auto in = cruller::random_bits<Packed>(set_groups(2));
   std::vector<Packed> expected;
   expected.reserve(in.size());
@@ -111,10 +111,10 @@ static void compiler_aggregate_packed_members() {
     expected.push_back({static_cast<cl_uchar>(p.word >> 24), p.word + p.pair, p.tag});
   check_kernel(in, bytes_of(expected));
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_packed_members);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_aggregate_packed_members);
 
 static void compiler_aggregate_select_struct() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "select_struct");
+  create_kernel("compiler_aggregate", "select_struct");
   check_each([](Word a, Word b) {
     return a < b ? fold_all(1, {a, 2, 3, b & 0xff}) : fold_all(word(-1), {b, word(-2), a & 0xff, 4});
   });
@@ -122,7 +122,7 @@ static void compiler_aggregate_select_struct() {
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_select_struct);
 
 static void compiler_aggregate_partial_initialiser() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "partial_initialiser");
+  create_kernel("compiler_aggregate", "partial_initialiser");
   check_each([](Word a, Word b) {
     Word digest = 0;
     for (Word turn = 0; turn <= a % 3; ++turn) {
@@ -135,7 +135,7 @@ static void compiler_aggregate_partial_initialiser() {
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_partial_initialiser);
 
 static void compiler_aggregate_union_parts() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "union_parts");
+  create_kernel("compiler_aggregate", "union_parts");
   check_each([](Word a, Word b) {
     reinterpret_cast<cl_uchar*>(&a)[b % 4] = static_cast<cl_uchar>(b >> 24);
     cl_ushort pairs[2];
@@ -146,24 +146,24 @@ static void compiler_aggregate_union_parts() {
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_union_parts);
 
 static void compiler_aggregate_union_float() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "union_float");
+  create_kernel("compiler_aggregate", "union_float");
   // The kernel adds to the exponent's bits.
   check_each([](Word a, Word b) { return (a >> 8 | 1) << b % 8; });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_union_float);
 
 static void compiler_aggregate_union_vector() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "union_vector");
+  create_kernel("compiler_aggregate", "union_vector");
   check_each([](Word a, Word b) {
     Word lanes[4] = {a, b, ~a, ~b};
     std::memset(reinterpret_cast<cl_uchar*>(lanes) + a % 8 * 2, 0, 2);
     return fold_all(lanes[0], {lanes[1], lanes[2], lanes[3]});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_union_vector);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_aggregate_union_vector);
 
 static void compiler_aggregate_array_histogram() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "array_histogram");
+  create_kernel("compiler_aggregate", "array_histogram");
   check_each([](Word a, Word b) {
     const auto weight_of = [a](Word digit) {
       Word weight = 0;
@@ -176,7 +176,7 @@ static void compiler_aggregate_array_histogram() {
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_array_histogram);
 
 static void compiler_aggregate_array_sort() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "array_sort");
+  create_kernel("compiler_aggregate", "array_sort");
   check_each([](Word a, Word b) {
     std::vector<cl_int> bytes;
     for (Word i = 0; i < 8; ++i) bytes.push_back(static_cast<cl_char>(byte_of(i < 4 ? a : b, i % 4)));
@@ -187,7 +187,7 @@ static void compiler_aggregate_array_sort() {
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_array_sort);
 
 static void compiler_aggregate_array_two_dimensions() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "array_two_dimensions");
+  create_kernel("compiler_aggregate", "array_two_dimensions");
   check_each([](Word a, Word b) {
     Word digest = 0;
     for (Word column = 0; column < 5; ++column) {
@@ -200,16 +200,16 @@ static void compiler_aggregate_array_two_dimensions() {
 MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_array_two_dimensions);
 
 static void compiler_aggregate_array_of_vectors() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "array_of_vectors");
+  create_kernel("compiler_aggregate", "array_of_vectors");
   check_each([](Word a, Word b) {
     const Word i = b % 4;
     return fold_all(a + i, {a % 4 == i ? 0 : b + i, (a ^ b) + i});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_array_of_vectors);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_aggregate_array_of_vectors);
 
 static void compiler_aggregate_array_of_pointers() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "array_of_pointers");
+  create_kernel("compiler_aggregate", "array_of_pointers");
   check_each([](Word a, Word b) {
     Word values[3] = {1, 2, 3};
     values[a % 3] += a;
@@ -217,10 +217,10 @@ static void compiler_aggregate_array_of_pointers() {
     return fold_all(values[0], {values[1], values[2]});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_aggregate_array_of_pointers);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_aggregate_array_of_pointers);
 
 static void compiler_aggregate_array_spilled() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_aggregate", "array_spilled");
+  create_kernel("compiler_aggregate", "array_spilled");
   check_each([](Word a, Word b) {
     // 205 is the inverse of 5 modulo 256.
     const auto stored_at = [a, b](Word index) { return b + (index - a) * 205 % 256; };

@@ -7,41 +7,119 @@ using namespace compiler_support;
 
 namespace {
 
-/// `Bits` is the unsigned type of `type`'s size.
-template <class Bits>
-void check_vector_arguments(cruller::Scalar type) {
-  OCL_REQUIRE(type);
-  if (device_info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) < 64 * sizeof(Bits)) {
+using cruller::Scalar;
+using Bytes = std::vector<cl_uchar>;
+
+void require_parameter_room(std::size_t bytes) {
+  if (device_info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) < bytes)
     OCL_SKIP("CL_DEVICE_MAX_PARAMETER_SIZE is too small");
-  }
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", test_name({"vectors", name_of(type)}));
-  const std::vector<Bits> lanes = movable_bits<Bits>(type, 1 + 2 + 3 + 4 + 8 + 16);
+}
+
+void check_vector_arguments(Scalar type) {
+  OCL_REQUIRE(type);
+  const std::size_t size = size_of(type);
+  require_parameter_room(64 * size);
+  create_kernel("compiler_argument", test_name({"vectors", name_of(type)}));
+  const Bytes lanes = movable_bytes((1 + 2 + 3 + 4 + 8 + 16) * size);
   OCL_CREATE_BUFFER_FROM(buf[0], opposite_of(lanes));
   OCL_SET_ARG(0, sizeof(cl_mem), &buf[0]);
   cl_uint index = 1;
   cl_char pad = 0;
-  const Bits* next = lanes.data();
-  for (const std::size_t width : {1U, 2U, 3U, 4U, 8U, 16U}) {
+  const cl_uchar* next = lanes.data();
+  for (const Word width : vector_widths) {
     if (width == 1 || width == 3 || width == 8) OCL_SET_ARG(index++, sizeof pad, &++pad);
-    OCL_SET_ARG(index++, (width == 3 ? 4 : width) * sizeof(Bits), next);
-    next += width;
+    OCL_SET_ARG(index++, std::bit_ceil(width) * size, next);
+    next += width * size;
   }
   set_groups(1, 1);
   OCL_NDRANGE(1);
-  OCL_ASSERT_EQUAL(cruller::read_buffer<Bits>(buf[0]), lanes);
+  OCL_ASSERT_EQUAL(cruller::read_buffer<cl_uchar>(buf[0]), lanes);
 }
 
-template <class Bits>
-bool add_vector_arguments(cruller::Scalar type) {
-  return cruller::add_test(test_name({"compiler_argument_vectors", name_of(type)}),
-                           [=] { check_vector_arguments<Bits>(type); });
+/// A struct, or one of its members. What lies between `padding` and `after_padding` is not compared.
+struct Layout {
+  std::string name;
+  std::size_t size;
+  std::size_t padding = 0;
+  std::size_t after_padding = 0;
+  std::size_t end = size;  ///< Of the last member.
+};
+using Layouts = std::vector<Layout>;
+
+Layouts of_sizes(std::initializer_list<std::size_t> sizes) {
+  Layouts layouts;
+  for (const std::size_t size : sizes) layouts.push_back({"size " + std::to_string(size), size});
+  return layouts;
 }
 
-using enum cruller::Scalar;
-const bool vector_arguments_added =
-    add_vector_arguments<cl_uchar>(i8) && add_vector_arguments<cl_ushort>(i16) &&
-    add_vector_arguments<cl_uint>(i32) && add_vector_arguments<cl_ulong>(i64) &&
-    add_vector_arguments<cl_uint>(f32) && add_vector_arguments<cl_ulong>(f64);
+/// Each member is aligned to its size.
+Layout pair_of(const Layout& a, const Layout& b) {
+  const std::size_t offset = std::max(a.size, b.size);
+  return {a.name + " and " + b.name, 2 * offset, a.size, offset, offset + b.size};
+}
+
+void check_struct_arguments(const char* name, const Layouts& layouts) {
+  constexpr std::size_t slot_bytes = 384;  // Also in the kernel file.
+  require_parameter_room(1024);
+  create_kernel("compiler_argument", name);
+  Bytes expected = movable_bytes(layouts.size() * slot_bytes);
+  OCL_CREATE_BUFFER_FROM(buf[0], opposite_of(expected));
+  OCL_SET_ARG(0, sizeof(cl_mem), &buf[0]);
+  for (Word i = 0; i < layouts.size(); ++i) OCL_SET_ARG(i + 1, layouts[i].size, &expected[i * slot_bytes]);
+  set_groups(1, 1);
+  OCL_NDRANGE(1);
+  const Bytes got = cruller::read_buffer<cl_uchar>(buf[0]);
+  const auto tells_alignment = [](std::size_t byte) { return (byte + 1) % slot_bytes == 0; };
+  for (std::size_t byte = 0; byte < got.size(); ++byte) {
+    const Layout& layout = layouts[byte / slot_bytes];
+    const std::size_t at = byte % slot_bytes;
+    if (at >= layout.end || (at >= layout.padding && at < layout.after_padding))
+      expected[byte] = tells_alignment(byte) ? 0 : got[byte];
+  }
+  // Which argument lacks its alignment is a matter of luck, so the cause does not say.
+  OCL_ASSERT_PARTS(got, expected, [&](std::size_t byte) {
+    return tells_alignment(byte) ? "alignment" : layouts[byte / slot_bytes].name;
+  });
+}
+
+void add_struct_arguments(const char* name, const Layouts& layouts, Scalar needs = Scalar::u32) {
+  add_test(test_name({"compiler_argument", name}), both_builds_if(needs == Scalar::u32), [=] {
+    OCL_REQUIRE(needs);
+    check_struct_arguments(name, layouts);
+  });
+}
+
+const bool arguments_added = [] {
+  for (const Scalar type : all_scalars) {
+    add_test(test_name({"compiler_argument_vectors", name_of(type)}), both_builds_if(type == Scalar::i32),
+             [=] { check_vector_arguments(type); });
+  }
+  add_struct_arguments("small_structs",
+                       of_sizes({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 24, 31, 32, 33}));
+  add_struct_arguments("large_structs", of_sizes({63, 64, 65, 127, 128, 129, 257}));
+  // A compiler may limit the alignments that it offers, but a long16 needs the largest of these.
+  add_struct_arguments("aligned_structs", of_sizes({1, 2, 1, 4, 1, 8, 1, 16, 1, 32, 1, 64, 1, 128}),
+                       Scalar::i64);
+
+  const Layout byte{"uchar", 1}, integer{"uint", 4}, single{"float", 4}, wide{"ulong", 8}, real{"double", 8};
+  const Layouts narrow{byte, {"ushort", 2}, integer, single, {"float2", 8}};
+  Layouts pairs;
+  for (const Layout& a : narrow) {
+    for (const Layout& b : narrow) pairs.push_back(pair_of(a, b));
+  }
+  add_struct_arguments("narrow_members", pairs);
+  pairs.clear();
+  for (const Layout& a : {byte, integer, single})
+    pairs.insert(pairs.end(), {pair_of(a, wide), pair_of(a, real), pair_of(wide, a), pair_of(real, a)});
+  pairs.insert(pairs.end(),
+               {pair_of(wide, wide), pair_of(wide, real), pair_of(real, wide), pair_of(real, real)});
+  add_struct_arguments("wide_members", pairs, Scalar::f64);
+  add_struct_arguments("vector_members",
+                       {pair_of(byte, {"float4", 16}), pair_of(byte, {"uint8", 32}),
+                        pair_of(byte, {"float16", 64}), pair_of(byte, {"ulong16", 128})},
+                       Scalar::i64);
+  return true;
+}();
 
 struct Mixed {
   cl_char c;
@@ -59,16 +137,16 @@ Table random_table() { return cruller::random_bits<Table>(1)[0]; }
 }  // namespace
 
 static void compiler_argument_narrow_scalars() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "narrow_scalars");
+  create_kernel("compiler_argument", "narrow_scalars");
   set_groups(5, 1);
   // Each has its top bit set, so a wrong extension shows.
   check_kernel(Words{0, 1, 2, 3, 4}, std::vector<cl_int>{-128, 0xfedc, 0x81, -123456789, -2}, cl_char{-128},
                cl_ushort{0xfedc}, cl_uchar{0x81}, cl_int{-123456789}, cl_short{-2});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_narrow_scalars);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_narrow_scalars);
 
 static void compiler_argument_structs() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "structs");
+  create_kernel("compiler_argument", "structs");
   set_groups(1);
   Words in(set_groups(1 + 3 * 4 * 7 / locals[0]));
   std::iota(in.begin(), in.end(), 0);
@@ -83,20 +161,20 @@ static void compiler_argument_structs() {
   }
   check_kernel(in, expected, tiny, mixed, cl_char{-77}, either);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_structs);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_structs);
 
 static void compiler_argument_indexed_struct() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "indexed_struct");
+  create_kernel("compiler_argument", "indexed_struct");
   const Words in = cruller::random_bits<Word>(set_groups(4));
   const Table table = random_table();
   Words expected;
   for (const Word index : in) expected.push_back(table[index % 50]);
   check_kernel(in, expected, table);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_indexed_struct);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_indexed_struct);
 
 static void compiler_argument_changed_copy() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "changed_copy");
+  create_kernel("compiler_argument", "changed_copy");
   const Words in = cruller::random_bits<Word>(set_groups(4));
   const Table table = random_table();
   const Word scalar = 0x12345678;
@@ -108,10 +186,10 @@ static void compiler_argument_changed_copy() {
   }
   check_kernel(in, expected, table, scalar);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_changed_copy);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_changed_copy);
 
 static void compiler_argument_many() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "many");
+  create_kernel("compiler_argument", "many");
   const Words values = cruller::random_bits<Word>(56);
   OCL_CREATE_BUFFER_FROM(buf[0], opposite_of(values));
   OCL_SET_ARG(0, sizeof(cl_mem), &buf[0]);
@@ -122,30 +200,30 @@ static void compiler_argument_many() {
   OCL_NDRANGE(1);
   OCL_ASSERT_EQUAL(cruller::read_buffer<Word>(buf[0]), values);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_many);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_many);
 
 static void compiler_argument_unused() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "unused");
+  create_kernel("compiler_argument", "unused");
   const Words in = cruller::random_bits<Word>(set_groups(2));
   Words expected = in;
   for (Word& value : expected) value += 1234;
   OCL_CREATE_BUFFER_FROM(buf[2], in);
   check_kernel(in, expected, buf[2], cl_uint4{{1, 2, 3, 4}}, cruller::LocalBytes{16}, Word{1234});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_unused);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_unused);
 
 static void compiler_argument_null_buffer() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "optional");
+  create_kernel("compiler_argument", "optional");
   const Words present = cruller::random_bits<Word>(set_groups(2));
   Words expected = present;
   for (Word& value : expected) value = fold(7, value);
   OCL_CREATE_BUFFER_FROM(buf[2], present);
   check_kernel(opposite_of(present), expected, cl_mem{}, buf[2]);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_null_buffer);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_null_buffer);
 
 static void compiler_argument_same_buffer_twice() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "aliased");
+  create_kernel("compiler_argument", "aliased");
   Words values = cruller::random_bits<Word>(set_groups(2));
   OCL_CREATE_BUFFER_FROM(buf[0], values);
   OCL_SET_ARGS(buf[0], buf[0]);
@@ -153,11 +231,11 @@ static void compiler_argument_same_buffer_twice() {
   for (Word& value : values) value = (value + 1) * 3 + 5;
   OCL_ASSERT_EQUAL(cruller::read_buffer<Word>(buf[0]), values);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_same_buffer_twice);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_same_buffer_twice);
 
 // A launch keeps the values that were set when it was enqueued, and they stay set for the next one.
 static void compiler_argument_taken_at_enqueue() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_argument", "fold_in");
+  create_kernel("compiler_argument", "fold_in");
   Words digests = cruller::random_bits<Word>(set_groups(2));
   OCL_CREATE_BUFFER_FROM(buf[0], digests);
   OCL_SET_ARG(0, sizeof(cl_mem), &buf[0]);
@@ -169,4 +247,22 @@ static void compiler_argument_taken_at_enqueue() {
   }
   OCL_ASSERT_EQUAL(cruller::read_buffer<Word>(buf[0]), digests);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_argument_taken_at_enqueue);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_taken_at_enqueue);
+
+// A single byte comes before each, so that none is aligned by chance.
+static void compiler_argument_local_alignments() {
+  OCL_REQUIRE(Scalar::i64);
+  create_kernel("compiler_argument", "local_alignments");
+  const Words sizes{2, 4, 8, 16, 32, 64, 128};
+  OCL_CREATE_BUFFER(buf[0], 0, sizes.size() * sizeof(Word), nullptr);
+  OCL_SET_ARG(0, sizeof(cl_mem), &buf[0]);
+  for (Word i = 0; i < sizes.size(); ++i) {
+    OCL_SET_ARG(2 * i + 1, 1, nullptr);
+    OCL_SET_ARG(2 * i + 2, sizes[i], nullptr);
+  }
+  set_groups(1, 1);
+  OCL_NDRANGE(1);
+  const Words misaligned = cruller::read_buffer<Word>(buf[0]);
+  OCL_ASSERT_EQUAL(misaligned, Words(sizes.size(), 0), sizes);
+}
+MAKE_TEST_OF_BOTH_BUILDS(compiler_argument_local_alignments);

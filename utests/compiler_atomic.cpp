@@ -31,21 +31,22 @@ constexpr const char* operation_names[] = {"add",  "sub",  "min",     "max",    
                                            "xchg", "xchg", "cmpxchg", "cmpxchg_weak", "inc", "dec"};
 
 /// The kernel file explains these. `atom` is the 1.x spelling that 64 bits always have.
-enum class Dialect { legacy, atom, c11_scoped, c11_ordered, c11_implicit };
+enum class Dialect { legacy, atom, c11_scoped, c11_sub_group, c11_all_devices, c11_ordered, c11_implicit };
 
 struct AtomicCase {
   Dialect dialect;
   Operation operation;
   bool on_local;
   Scalar type;
+  std::string_view alias{};  ///< A type of a pointer's size that the kernel uses in place of `type`.
 
   std::size_t width() const { return 8 * size_of(type); }
   bool is_c11() const { return dialect >= Dialect::c11_scoped; }
-  cl_ulong cut(cl_ulong bits) const { return cut_to(type, bits); }
+  cl_ulong cut(cl_ulong bits) const { return bits & all_ones(type); }
   /// The floating-point type that a cell of an unsigned type is also exchanged as.
   Scalar float_type() const { return width() == 64 ? Scalar::f64 : Scalar::f32; }
   bool exchanges_floats() const {
-    return !is_signed(type) && (is_c11() || (dialect == Dialect::legacy && width() == 32));
+    return !is_signed(type) && alias.empty() && (is_c11() || (dialect == Dialect::legacy && width() == 32));
   }
 
   bool exists() const {
@@ -55,7 +56,7 @@ struct AtomicCase {
   }
 
   cl_ulong sum(cl_ulong a, int sign, cl_ulong b) const {
-    if (is_float(type)) return bits_for(type, value_of(type, a) + sign * value_of(type, b));
+    if (is_float(type)) return bits_of(type, value_of(type, a) + sign * value_of(type, b));
     return cut(sign > 0 ? a + b : a - b);
   }
   bool less(cl_ulong a, cl_ulong b) const { return value_of(type, a) < value_of(type, b); }
@@ -82,7 +83,7 @@ struct AtomicCase {
     const cl_ulong bits = cruller::test_random().bits();
     // Sums of these are exact.
     if (is_float(type))
-      return bits_for(type, std::ldexp(static_cast<cl_long>(bits) >> (width() == 64 ? 20 : 50), -2));
+      return bits_of(type, std::ldexp(static_cast<cl_long>(bits) >> (width() == 64 ? 20 : 50), -2));
     const cl_ulong one_bit = cl_ulong{1} << bits % width();
     // Only C11 promises that signed sums wrap.
     const bool may_wrap = !is_signed(type) || is_c11();
@@ -118,6 +119,8 @@ struct AtomicCase {
         OCL_REQUIRE("cl_khr_int64_extended_atomics");
       }
     }
+    if (dialect == Dialect::c11_sub_group) require_sub_groups();
+    if (dialect == Dialect::c11_all_devices) OCL_REQUIRE("__opencl_c_atomic_scope_all_devices");
     if (dialect >= Dialect::c11_ordered) OCL_REQUIRE("__opencl_c_atomic_scope_device");
     if (dialect == Dialect::c11_implicit) OCL_REQUIRE("__opencl_c_atomic_order_seq_cst");
     if (!is_float(type)) return;
@@ -130,7 +133,7 @@ struct AtomicCase {
 
   /// Skips where the device lacks the functions.
   std::string build_options() const {
-    std::string options = define_type(type);
+    std::string options = alias.empty() ? define_type(type) : "-DT=" + std::string(alias);
     require_functions();
     if (width() == 64) options += " -DWIDE";
     if (is_float(type)) options += " -DREAL";
@@ -140,7 +143,9 @@ struct AtomicCase {
     switch (dialect) {
       case Dialect::legacy: return options + (width() == 64 ? " -DLEGACY=atom" : " -DLEGACY=atomic");
       case Dialect::atom: return options + " -DLEGACY=atom -DATOM_32";
-      case Dialect::c11_scoped: return options + " -DSCOPED " + modern_language();
+      case Dialect::c11_scoped: return options + " -DSCOPE=memory_scope_work_group " + modern_language();
+      case Dialect::c11_sub_group: return options + " -DSCOPE=memory_scope_sub_group " + modern_language();
+      case Dialect::c11_all_devices: return options + " -DSCOPE=ALL_DEVICES " + modern_language();
       case Dialect::c11_ordered: return options + " -DORDERED " + modern_language();
       default: return options + " -DIMPLICIT " + modern_language();
     }
@@ -171,13 +176,27 @@ std::string why_no_order(Scalar type, cl_ulong first, Steps steps, cl_ulong last
   return steps.empty() ? "" : describe(type, steps.begin()->first) + " was read from it but never stored";
 }
 
-void check_contention(const AtomicCase& test) {
+/// A size of work-group that `kernel` runs as one sub-group.
+std::size_t size_of_lone_sub_group() {
+  for (std::size_t size = cruller::group_size_up_to(usual_group_size); size > 1; size /= 2) {
+    std::size_t count = 0;
+    OCL_CALL(clGetKernelSubGroupInfo, kernel, device, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof size,
+             &size, sizeof count, &count, nullptr);
+    if (count == 1) return size;
+  }
+  return 1;
+}
+
+void check_contention(AtomicCase test) {
+  if (!test.alias.empty())
+    test.type = cruller::integer_type(device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) / 8, is_signed(test.type));
   constexpr Word cells_in_set = 8;
   constexpr std::size_t groups = 8;
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", test.on_local ? "on_local" : "on_global",
-                                 test.build_options());
-  const std::size_t operations = 2 * set_groups(groups);
-  const Word stride = test.on_local || test.dialect == Dialect::c11_scoped ? cells_in_set : 0;
+  create_kernel("compiler_atomic", test.on_local ? "on_local" : "on_global", test.build_options());
+  const bool in_sub_group = test.dialect == Dialect::c11_sub_group;
+  const std::size_t operations =
+      2 * set_groups(groups, in_sub_group ? size_of_lone_sub_group() : usual_group_size);
+  const Word stride = test.on_local || in_sub_group || test.dialect == Dialect::c11_scoped ? cells_in_set : 0;
   const auto first = test.random_values(cells_in_set + (groups - 1) * stride);
   const auto in = test.random_values(2 * operations);
 
@@ -205,15 +224,17 @@ void check_contention(const AtomicCase& test) {
   }
 }
 
-void add_contention_tests(const char* prefix, Dialect dialect, Scalar type) {
+void add_contention_tests(const char* prefix, Dialect dialect, Scalar type, std::string_view alias = {}) {
   for (std::size_t index = 0; index < std::size(operation_names); ++index) {
     for (const bool on_local : {false, true}) {
-      const AtomicCase test{dialect, static_cast<Operation>(index), on_local, type};
+      const AtomicCase test{dialect, static_cast<Operation>(index), on_local, type, alias};
       if (!test.exists()) continue;
       const Scalar named = test.operation == Operation::xchg_float ? test.float_type() : type;
-      cruller::add_test(
-          test_name({prefix, operation_names[index], on_local ? "local" : "global", name_of(named)}),
-          [test] { check_contention(test); });
+      add_test(test_name({prefix, operation_names[index], on_local ? "local" : "global",
+                          alias.empty() ? name_of(named) : alias}),
+               both_builds_if(type == Scalar::u32 &&
+                              (dialect == Dialect::legacy || dialect == Dialect::c11_scoped)),
+               [test] { check_contention(test); });
     }
   }
 }
@@ -224,7 +245,7 @@ std::string options_of(Dialect dialect) {
 }
 
 void check_flag(Dialect dialect) {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "flag_has_one_winner", options_of(dialect));
+  create_kernel("compiler_atomic", "flag_has_one_winner", options_of(dialect));
   check_each_group([](Words& values, Word) { values = Words(values.size(), values[0] + 3); });
 }
 
@@ -239,16 +260,23 @@ const bool atomics_added = [] {
   cruller::add_test("compiler_atomic_c11_flag", [] { check_flag(Dialect::c11_scoped); });
   for (const auto& [prefix, dialect] : {std::pair{"compiler_atomic_c11_device", Dialect::c11_ordered},
                                         {"compiler_atomic_c11_seq_cst", Dialect::c11_implicit}}) {
-    add_contention_tests(prefix, dialect, u32);
+    for (const Scalar type : {i32, u32}) add_contention_tests(prefix, dialect, type);
     cruller::add_test(test_name({prefix, "flag"}), [dialect = dialect] { check_flag(dialect); });
   }
+  add_contention_tests("compiler_atomic_c11_sub_group", Dialect::c11_sub_group, u32);
+  add_contention_tests("compiler_atomic_c11_all_devices", Dialect::c11_all_devices, u32);
+  // Each program takes long to build, so these serve as the wide types of the dialects without a scope.
+  add_contention_tests("compiler_atomic_c11_device", Dialect::c11_ordered, i64, "intptr_t");
+  add_contention_tests("compiler_atomic_c11_device", Dialect::c11_ordered, u64, "size_t");
+  add_contention_tests("compiler_atomic_c11_seq_cst", Dialect::c11_implicit, i64, "ptrdiff_t");
+  add_contention_tests("compiler_atomic_c11_seq_cst", Dialect::c11_implicit, u64, "uintptr_t");
   return true;
 }();
 
 }  // namespace
 
 static void compiler_atomic_result_unused() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "histogram", options_of(Dialect::legacy));
+  create_kernel("compiler_atomic", "histogram", options_of(Dialect::legacy));
   const Words in = cruller::random_bits<Word>(set_groups(40));
   Words expected(16);
   for (const Word value : in) {
@@ -262,7 +290,7 @@ static void compiler_atomic_result_unused() {
 MAKE_UTEST_FROM_FUNCTION(compiler_atomic_result_unused);
 
 static void compiler_atomic_product_by_retry() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "product_by_retry", options_of(Dialect::legacy));
+  create_kernel("compiler_atomic", "product_by_retry", options_of(Dialect::legacy));
   check_each_group([](Words& values, Word) {
     Word product = 1;
     for (const Word value : values) product *= 2 * value + 1;
@@ -273,15 +301,39 @@ MAKE_UTEST_FROM_FUNCTION(compiler_atomic_product_by_retry);
 
 static void compiler_atomic_c11_initial_values() {
   OCL_REQUIRE("__opencl_c_program_scope_global_variables");
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "initial_values",
-                                 options_of(Dialect::c11_scoped) + " -DPROGRAM_SCOPE");
+  create_kernel("compiler_atomic", "initial_values", options_of(Dialect::c11_scoped) + " -DPROGRAM_SCOPE");
   set_groups(1, 1);
   check_kernel(Words(1), Words{0x12345678, 0, 1});
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_initial_values);
 
+static void compiler_atomic_c11_global_flag() {
+  create_kernel("compiler_atomic", "global_flag_has_one_winner",
+                options_of(Dialect::c11_scoped) + " -DGLOBAL_FLAG");
+  set_groups(1);
+  // The first word is the flag, which the kernel clears.
+  OCL_ASSERT(run_kernel(Words(1), Words{~0U, 0})[1] == 3);
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_global_flag);
+
+static void compiler_atomic_c11_expected_in_memory() {
+  create_kernel("compiler_atomic", "expected_in_memory",
+                options_of(Dialect::c11_scoped) + " -DEXPECTED_IN_MEMORY");
+  constexpr Word forms = 8;
+  const Words in = cruller::random_bits<Word>(set_groups(1));
+  Words expected;
+  for (const Word value : in) {
+    for (Word form = 0; form < forms; ++form) expected.push_back(fold_all(value, {0, value, value + 7}));
+  }
+  OCL_CREATE_BUFFER(buf[2], 0, 2 * in.size() * sizeof(Word), nullptr);
+  const Words out =
+      run_kernel(in, opposite_of(expected), buf[2], cruller::LocalBytes{2 * in.size() * sizeof(Word)});
+  OCL_ASSERT_PARTS(out, expected, [](std::size_t index) { return index % forms < 4 ? "global" : "local"; });
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_expected_in_memory);
+
 static void compiler_atomic_c11_fences() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "fenced_last_one_sums", options_of(Dialect::c11_scoped));
+  create_kernel("compiler_atomic", "fenced_last_one_sums", options_of(Dialect::c11_scoped));
   check_each_group(
       [](Words& values, Word) { values = Words(values.size(), std::reduce(values.begin(), values.end())); });
 }
@@ -290,8 +342,7 @@ MAKE_UTEST_FROM_FUNCTION(compiler_atomic_c11_fences);
 static void compiler_atomic_c11_acquire_release() {
   OCL_REQUIRE("__opencl_c_atomic_order_acq_rel");
   OCL_REQUIRE("__opencl_c_atomic_scope_device");
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_atomic", "last_one_copies",
-                                 options_of(Dialect::c11_scoped) + " -DACROSS_GROUPS");
+  create_kernel("compiler_atomic", "last_one_copies", options_of(Dialect::c11_scoped) + " -DACROSS_GROUPS");
   const Words in = cruller::random_bits<Word>(set_groups(20));
   OCL_CREATE_BUFFER_FROM(buf[2], opposite_of(in));
   OCL_CREATE_BUFFER_FROM(buf[3], Words(1));

@@ -6,29 +6,29 @@
 using namespace compiler_support;
 
 static void compiler_barrier_straight() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "straight");
+  create_kernel("compiler_barrier", "straight");
   check_each_group([](Words& values, Word) { pass_round(values, 33); });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_barrier_straight);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_barrier_straight);
 
 static void compiler_barrier_largest_group() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "straight");
+  create_kernel("compiler_barrier", "straight");
   check_each_group([](Words& values, Word) { pass_round(values, 33); },
                    cruller::test_device().max_work_group_size);
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_largest_group);
 
 static void compiler_barrier_global_fence() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "global_fence");
+  create_kernel("compiler_barrier", "global_fence");
   check_each_group([](Words& values, Word) {
     std::reverse(values.begin(), values.end());
     for (Word& value : values) ++value;
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_barrier_global_fence);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_barrier_global_fence);
 
 static void compiler_barrier_both_fences() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "both_fences");
+  create_kernel("compiler_barrier", "both_fences");
   check_each_group([](Words& values, Word) {
     pass_round(values, 1);
     for (Word& value : values) value = fold(value, ~value);
@@ -37,22 +37,22 @@ static void compiler_barrier_both_fences() {
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_both_fences);
 
 static void compiler_barrier_tree_sum() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "tree_sum");
+  create_kernel("compiler_barrier", "tree_sum");
   check_each_group([](Words& values, Word) {
     values.assign(values.size(), std::accumulate(values.begin(), values.end(), 0U));
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_barrier_tree_sum);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_barrier_tree_sum);
 
 static void compiler_barrier_prefix_sum() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "prefix_sum");
+  create_kernel("compiler_barrier", "prefix_sum");
   check_each_group(
       [](Words& values, Word) { std::partial_sum(values.begin(), values.end(), values.begin()); });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_prefix_sum);
 
 static void compiler_barrier_nested_loops() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "nested_loops");
+  create_kernel("compiler_barrier", "nested_loops");
   check_each_group([](Words& values, Word group) {
     for (Word outer = 0; outer < group; ++outer) {
       pass_round(values, outer);
@@ -63,7 +63,7 @@ static void compiler_barrier_nested_loops() {
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_nested_loops);
 
 static void compiler_barrier_break_and_continue() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "break_and_continue");
+  create_kernel("compiler_barrier", "break_and_continue");
   check_each_group([](Words& values, Word group) {
     pass_round(values, 1);
     for (Word turn = 0; turn < group; ++turn) {
@@ -75,23 +75,23 @@ static void compiler_barrier_break_and_continue() {
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_break_and_continue);
 
 static void compiler_barrier_uniform_branches() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "uniform_branches");
+  create_kernel("compiler_barrier", "uniform_branches");
   check_each_group([](Words& values, Word group) {
     pass_round(values, std::array{1U, 40U, 0U}[group % 3]);
     for (Word& value : values) value = std::array{value + 1, ~value, value}[group % 3];
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_barrier_uniform_branches);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_barrier_uniform_branches);
 
 static void compiler_barrier_uniform_switch() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "uniform_switch");
+  create_kernel("compiler_barrier", "uniform_switch");
   check_each_group(
       [](Words& values, Word group) { pass_round(values, std::array{3U, 50U, 2U, 0U, 50U, 50U}.at(group)); });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_uniform_switch);
 
 static void compiler_barrier_uniform_return() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "uniform_return");
+  create_kernel("compiler_barrier", "uniform_return");
   check_each_group([](Words& values, Word group) {
     if (group % 3 == 0) return;
     pass_round(values, 1);
@@ -103,14 +103,14 @@ static void compiler_barrier_uniform_return() {
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_uniform_return);
 
 static void compiler_barrier_condition_from_memory() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "condition_from_memory");
+  create_kernel("compiler_barrier", "condition_from_memory");
   check_each_group(
       [](Words& values, Word group) { pass_round(values, 3 * (values.back() % 4 + group % 2)); });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_condition_from_memory);
 
 static void compiler_barrier_after_divergence() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "after_divergence");
+  create_kernel("compiler_barrier", "after_divergence");
   check_each_group([](Words& values, Word) {
     pass_round(values, 3 * 45);
     for (Word& value : values) {
@@ -124,7 +124,7 @@ static void compiler_barrier_after_divergence() {
 MAKE_UTEST_FROM_FUNCTION(compiler_barrier_after_divergence);
 
 static void compiler_barrier_private_data_survives() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "private_data_survives");
+  create_kernel("compiler_barrier", "private_data_survives");
   check_each_group([](Words& values, Word) {
     const Words own = values;
     pass_round(values, 1);
@@ -134,10 +134,10 @@ static void compiler_barrier_private_data_survives() {
     }
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_barrier_private_data_survives);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_barrier_private_data_survives);
 
 static void compiler_barrier_three_dimensions() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_barrier", "three_dimensions");
+  create_kernel("compiler_barrier", "three_dimensions");
   const Words in = cruller::random_bits<Word>(set_range({1, 1, 2}, {7, 3, 5}));
   Words expected(in.rbegin(), in.rend());
   pass_round(expected, in.size() / 2);  // Each of the two groups reverses its own half.
@@ -147,13 +147,37 @@ static void compiler_barrier_three_dimensions() {
   OCL_NDRANGE(3);
   OCL_ASSERT_EQUAL(cruller::read_buffer<Word>(buf[1]), expected);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_barrier_three_dimensions);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_barrier_three_dimensions);
 
 static void compiler_barrier_with_scope() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_barrier", "with_scope", modern_language());
+  create_kernel("compiler_barrier", "with_scope", modern_language());
   check_each_group([](Words& values, Word) {
     std::reverse(values.begin(), values.end());
     pass_round(values, 1);
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_barrier_with_scope);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_barrier_with_scope);
+
+static void check_barriers_in(const GroupShape& shape) {
+  create_kernel("compiler_barrier", "any_shape");
+  const Words in = cruller::random_bits<Word>(shape.set_pair());
+  const std::size_t size = in.size() / 2;
+  require_local_memory(size * sizeof(Word) + kernel_info<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE));
+  Words expected;
+  for (const Word* group : {in.data(), in.data() + size}) {
+    Words sums(size);
+    std::partial_sum(group, group + size, sums.begin());
+    for (std::size_t i = 0; i < size; ++i) expected.push_back(fold(group[i], sums[size - 1 - i]));
+  }
+  OCL_CREATE_BUFFER_FROM(buf[0], in);
+  OCL_CREATE_BUFFER_FROM(buf[1], opposite_of(expected));
+  OCL_SET_ARGS(buf[0], buf[1], cruller::LocalBytes{size * sizeof(Word)});
+  OCL_NDRANGE(shape.dimensions);
+  OCL_ASSERT_EQUAL(cruller::read_buffer<Word>(buf[1]), expected);
+}
+
+static const bool barrier_shapes_added = [] {
+  for (const GroupShape& shape : group_shapes)
+    cruller::add_test(test_name({"compiler_barrier", shape.name}), [&shape] { check_barriers_in(shape); });
+  return true;
+}();

@@ -4,7 +4,7 @@
 using namespace compiler_support;
 
 static void compiler_branch_if_chain() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "if_chain");
+  create_kernel("compiler_branch", "if_chain");
   check_each([](Word a, Word b) -> Word {
     const bool less = as_signed(a) < as_signed(b);
     if (a < b) return less ? fold(a, 1) : a ^ b;
@@ -15,26 +15,26 @@ static void compiler_branch_if_chain() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_if_chain);
 
 static void compiler_branch_nested_ifs() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "nested_ifs");
+  create_kernel("compiler_branch", "nested_ifs");
   check_each([](Word a, Word b) {
     static const Words paths[8] = {{}, {1, 5}, {7, 8}, {1, 3, 5}, {}, {1, 4, 5}, {6}, {1, 2, 3, 5}};
     return fold(fold_all(b, paths[a & 7]), 9);
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_branch_nested_ifs);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_branch_nested_ifs);
 
 static void compiler_branch_short_circuit() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "short_circuit");
+  create_kernel("compiler_branch", "short_circuit");
   check_each([](Word a, Word b) {
     const Word last = (a & 4) == 0;
     if ((a & 1) == 0) return fold_all(b, {1, 3, last});
     return a & 2 ? fold_all(b, {1, 2, 1}) : fold_all(b, {1, 2, 3, last});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_branch_short_circuit);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_branch_short_circuit);
 
 static void compiler_branch_conditional_operator() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "conditional_operator");
+  create_kernel("compiler_branch", "conditional_operator");
   check_each([](Word a, Word b) {
     if (a & 1) return fold_all(a, {a + 1, b});
     return b & 1 ? fold_all(a, {a, b + 5}) : fold_all(b - 1, {a, b - 1});
@@ -43,7 +43,7 @@ static void compiler_branch_conditional_operator() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_conditional_operator);
 
 static void compiler_branch_bool_across_blocks() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "bool_across_blocks");
+  create_kernel("compiler_branch", "bool_across_blocks");
   check_each([](Word a, Word b) {
     constexpr Word next[2][4] = {{1, 1, 2, 2}, {1, 1, 0, 2}};
     Word state = word(a < b) | (a >> 7 & 2);
@@ -54,7 +54,7 @@ static void compiler_branch_bool_across_blocks() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_bool_across_blocks);
 
 static void compiler_branch_guarded_division() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "guarded_division");
+  create_kernel("compiler_branch", "guarded_division");
   check_each([](Word a, Word b) {
     if (b == 0 || (a == 0x80000000 && b == 0xffffffff)) return a;
     return fold(word(as_signed(a) / as_signed(b)), word(as_signed(a) % as_signed(b)));
@@ -63,7 +63,7 @@ static void compiler_branch_guarded_division() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_guarded_division);
 
 static void compiler_branch_unordered_floats() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "unordered_floats");
+  create_kernel("compiler_branch", "unordered_floats");
   require_infinity_and_nan();
   check_each([](Word a, Word b) {
     const Word x = a & 3;  // The kernel's values rise with their index, and the last is NaN.
@@ -73,10 +73,10 @@ static void compiler_branch_unordered_floats() {
     return x < y ? fold_all(0, {3, 4}) : fold_all(0, {1, 2, 3, 4});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_branch_unordered_floats);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_branch_unordered_floats);
 
 static void compiler_branch_dense_switch() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "dense_switch");
+  create_kernel("compiler_branch", "dense_switch");
   check_each([](Word a, Word b) {
     return std::array{b + 17, b * 3, ~b, b >> 3, b ^ a, b ^ a, b, b << 9, 0 - b, b}[a % 10];
   });
@@ -84,7 +84,7 @@ static void compiler_branch_dense_switch() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_dense_switch);
 
 static void compiler_branch_sparse_switch() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "sparse_switch");
+  create_kernel("compiler_branch", "sparse_switch");
   check_each([](Word a, Word b) {
     constexpr std::array labels{CL_INT_MIN, -128, -2, -1, 0, 128, 0xffff, CL_INT_MAX};
     const auto* found =
@@ -92,11 +92,11 @@ static void compiler_branch_sparse_switch() {
     return found == labels.end() ? 0 : word(found - labels.begin() + 1);
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_branch_sparse_switch);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_branch_sparse_switch);
 
 static void compiler_branch_long_switch() {
   OCL_REQUIRE(cruller::Scalar::i64);
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "long_switch");
+  create_kernel("compiler_branch", "long_switch");
   check_each([](Word a, Word b) {
     constexpr Word halves[7][2] = {{0, 0},     {0, 1},          {1, 0},           {0, ~0U},
                                    {~0U, ~0U}, {0x80000000, 0}, {0x7fffffff, ~0U}};
@@ -109,7 +109,7 @@ static void compiler_branch_long_switch() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_long_switch);
 
 static void compiler_branch_fall_through() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "fall_through");
+  create_kernel("compiler_branch", "fall_through");
   check_each([](Word a, Word b) {
     static const Words paths[8] = {{2, 3, 4}, {6}, {4}, {3, 4}, {3, 4}, {1, 2, 3, 4}, {3, 4}, {5, 6}};
     return fold_all(b, paths[a & 7]);
@@ -118,7 +118,7 @@ static void compiler_branch_fall_through() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_fall_through);
 
 static void compiler_branch_switch_in_loop() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "switch_in_loop");
+  create_kernel("compiler_branch", "switch_in_loop");
   check_each([](Word a, Word b) {
     for (Word digit = 0; digit < 16; ++digit, a /= 4) {
       if (a % 4 == 3 && digit >= 8) return b;
@@ -131,15 +131,15 @@ static void compiler_branch_switch_in_loop() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_switch_in_loop);
 
 static void compiler_branch_crossed_gotos() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "crossed_gotos");
+  create_kernel("compiler_branch", "crossed_gotos");
   check_each([](Word a, Word b) {
     return a & 1 ? fold_all(b, {3, a & 4 ? 2U : 4U}) : fold_all(b, {1, a & 2 ? 4U : 2U});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_branch_crossed_gotos);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_branch_crossed_gotos);
 
 static void compiler_branch_backward_goto() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "backward_goto");
+  create_kernel("compiler_branch", "backward_goto");
   check_each([](Word a, Word b) {
     b = fold(b, a % 4);
     for (a /= 4; a % 4 != 0; a /= 4) b = fold(a % 4 == 2 ? ~b : b, a % 4);
@@ -149,7 +149,7 @@ static void compiler_branch_backward_goto() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_backward_goto);
 
 static void compiler_branch_goto_out_of_loops() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "goto_out_of_loops");
+  create_kernel("compiler_branch", "goto_out_of_loops");
   check_each([](Word a, Word b) {
     Word pair = 0;
     while (pair < 64 && (a >> pair / 8 * 4 ^ b >> pair % 8 * 4) % 16 != 0) ++pair;
@@ -159,7 +159,7 @@ static void compiler_branch_goto_out_of_loops() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_goto_out_of_loops);
 
 static void compiler_branch_early_return() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "early_return");
+  create_kernel("compiler_branch", "early_return");
   const WordInputs in;
   const Words before = cruller::random_bits<Word>(in.a.size());
   Words expected = before;
@@ -170,10 +170,10 @@ static void compiler_branch_early_return() {
   }
   in.check(before, expected);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_branch_early_return);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_branch_early_return);
 
 static void compiler_branch_guarded_store() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "guarded_store");
+  create_kernel("compiler_branch", "guarded_store");
   const WordInputs in;
   const Words before = cruller::random_bits<Word>(in.a.size());
   Words expected = before;
@@ -186,7 +186,7 @@ static void compiler_branch_guarded_store() {
 MAKE_UTEST_FROM_FUNCTION(compiler_branch_guarded_store);
 
 static void compiler_branch_uniform_and_divergent() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_branch", "uniform_and_divergent");
+  create_kernel("compiler_branch", "uniform_and_divergent");
   WordInputs in;
   Words expected;
   for (std::size_t i = 0; i < in.a.size(); ++i) {

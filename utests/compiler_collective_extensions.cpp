@@ -1,7 +1,8 @@
 // The functions of the cl_khr_subgroup_* extensions.
 #include <bitset>
+#include <span>
 
-#include "compiler_team.hpp"
+#include "compiler_collective_support.hpp"
 
 using namespace compiler_support;
 using cruller::Scalar;
@@ -9,19 +10,21 @@ using enum Scalar;
 
 namespace {
 
-constexpr Word cluster = 4;  // Also in the kernel file.
-
-constexpr std::initializer_list<Scalar> all_types{i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64};
-/// For functions that only move or compare bits, to which the sign means nothing.
-constexpr std::initializer_list<Scalar> one_of_each_kind{i8, u16, i32, u64, f16, f32, f64};
-
-void add_typed(const Collective& test, std::initializer_list<Scalar> types) {
+void add_typed(const Collective& test, std::span<const Scalar> types = all_scalars) {
   for (const Scalar type : types) add_collective(test, Scope::sub_group, type, name_of(type));
 }
 
-Word first_of_cluster(const Team& team, Word lane) {
-  if (team.max_size < cluster) OCL_SKIP("needs sub-groups of 4 work-items");
-  return lane - lane % cluster;
+void add_other_clusters(Collective test) {
+  for (const Word size : {1U, 2U, 8U, 16U}) {
+    test.cluster = size;
+    add_collective(test, Scope::sub_group, u32, "cluster_" + std::to_string(size));
+  }
+}
+
+Word first_of_cluster(const Group& group, Word member) {
+  if (group.max_size < group.cluster)
+    OCL_SKIP("needs sub-groups of " + std::to_string(group.cluster) + " work-items");
+  return member - member % group.cluster;
 }
 
 // ---- Reductions and scans
@@ -32,14 +35,14 @@ cl_ulong factors(Scalar type, std::size_t item, std::size_t index) {
   const bool counts = (item + index) % (usual_group_size / (digits / 2) + 1) == 0;
   cruller::Random& random = cruller::test_random();
   const Exact size = counts ? 2 + random.below(2) : 1;
-  return bits_for(type, is_signed(type) && random.below(2) == 0 ? -size : size);
+  return bits_of(type, is_signed(type) && random.below(2) == 0 ? -size : size);
 }
 
 /// For `and`, `or` and `xor`, such that their results keep changing.
 cl_ulong masks(Scalar type, std::size_t /*item*/, std::size_t index) {
   const cl_ulong bits = cruller::test_random().bits();
   const cl_ulong one_bit = cl_ulong{1} << bits % (8 * size_of(type));
-  return cut_to(type, index == 0 ? ~one_bit : index == 1 ? one_bit : bits);
+  return all_ones(type) & (index == 0 ? ~one_bit : index == 1 ? one_bit : bits);
 }
 
 /// Most sub-groups meet an exception.
@@ -49,99 +52,109 @@ cl_ulong predicates(Scalar /*type*/, std::size_t item, std::size_t index) {
   return predicate(is_true_among(exception_period, item, index));
 }
 
-/// `lanes` gives the first lane whose inputs a lane combines, and the one after the last.
+/// `members` gives the first member whose inputs a member combines, and the one after the last.
 void add_reductions(const std::string& form, const char* section, const char* extension,
-                    std::pair<Word, Word> (*lanes)(const Team&, Word lane)) {
+                    std::pair<Word, Word> (*members)(const Group&, Word member)) {
   const auto family = [&](const char* suffix, Operators operators, Generator inputs) -> Collective {
-    const auto reference = [=](const Team& team, Word lane) {
-      const auto [first, last] = lanes(team, lane);
-      return combined(team, operators, first, last);
+    const auto reference = [=](const Group& group, Word member) {
+      const auto [first, last] = members(group, member);
+      return combined(group, operators, first, last);
     };
-    // An identity may stand in for a lane that is not active.
+    // An identity may stand in for a member that is not active.
     return {form + suffix, reference, section, extension, inputs, true, operators == add_min_max};
   };
   using enum Operator;
-  add_typed(family("", add_min_max, summands), all_types);
-  add_typed(family("_mul", {mul, mul, mul}, factors), all_types);
-  add_typed(family("_bitwise", {bit_and, bit_or, bit_xor}, masks), {i8, u8, i16, u16, i32, u32, i64, u64});
-  add_typed(family("_logical", {logical_and, logical_or, logical_xor}, predicates), {i32});
+  add_typed(family("", add_min_max, summands));
+  add_typed(family("_mul", {mul, mul, mul}, factors));
+  add_typed(family("_bitwise", {bit_and, bit_or, bit_xor}, masks),
+            std::array{i8, u8, i16, u16, i32, u32, i64, u64});
+  add_typed(family("_logical", {logical_and, logical_or, logical_xor}, predicates), std::array{i32});
+  if (form.starts_with("clustered")) add_other_clusters(family("", add_min_max, summands));
 }
 
 void add_all_reductions() {
-  const auto add_non_uniform = [](const char* form, std::pair<Word, Word> (*lanes)(const Team&, Word)) {
-    add_reductions(form, "NON_UNIFORM_ARITHMETIC", "cl_khr_subgroup_non_uniform_arithmetic", lanes);
+  const auto add_non_uniform = [](const char* form, std::pair<Word, Word> (*members)(const Group&, Word)) {
+    add_reductions(form, "NON_UNIFORM_ARITHMETIC", "cl_khr_subgroup_non_uniform_arithmetic", members);
   };
-  add_non_uniform("non_uniform_reduce", [](const Team& team, Word) { return std::pair(0U, team.size()); });
+  add_non_uniform("non_uniform_reduce", [](const Group& group, Word) { return std::pair(0U, group.size()); });
   add_non_uniform("non_uniform_scan_inclusive",
-                  [](const Team&, Word lane) { return std::pair(0U, lane + 1); });
-  add_non_uniform("non_uniform_scan_exclusive", [](const Team&, Word lane) { return std::pair(0U, lane); });
+                  [](const Group&, Word member) { return std::pair(0U, member + 1); });
+  add_non_uniform("non_uniform_scan_exclusive",
+                  [](const Group&, Word member) { return std::pair(0U, member); });
   add_reductions("clustered_reduce", "CLUSTERED", "cl_khr_subgroup_clustered_reduce",
-                 [](const Team& team, Word lane) {
-                   const Word first = first_of_cluster(team, lane);
-                   return std::pair(first, first + cluster);
+                 [](const Group& group, Word member) {
+                   const Word first = first_of_cluster(group, member);
+                   return std::pair(first, first + group.cluster);
                  });
 }
 
-// ---- Values from other lanes
+// ---- Values from other members
 
-/// The kernel puts 0 in place of the undefined value of a lane that does not exist.
-Exact from_lane(const Team& team, Word lane, std::size_t index) {
-  return lane < team.size() ? team.input(lane, index) : 0;
+Exact from_member(const Group& group, Word member, std::size_t index) {
+  return member < group.size() && group.members[member].active ? group.input(member, index) : undefined;
 }
 
-Word first_active(const Team& team) {
-  return word(std::ranges::find_if(team.lanes, &Lane::active) - team.lanes.begin());
+Word first_active(const Group& group) {
+  return word(std::ranges::find_if(group.members, &Member::active) - group.members.begin());
 }
 
-Triple shuffles(const Team& team, Word lane) {
-  return {team.input(team.dice(lane, 0) % team.size(), 0), from_lane(team, lane ^ team.dice(lane, 1) % 8, 1),
-          team.input(lane, 2)};
+Triple shuffles(const Group& group, Word member) {
+  return {from_member(group, group.dice(member, 0) % group.size(), 0),
+          from_member(group, member ^ group.dice(member, 1) % 8, 1), group.input(member, 2)};
 }
 
-Triple relative_shuffles(const Team& team, Word lane) {
-  const Word delta = team.dice(lane, 0) % 4;
-  return {from_lane(team, lane - delta, 0), from_lane(team, lane + delta, 1), team.input(lane, 2)};
+Triple relative_shuffles(const Group& group, Word member) {
+  const Word delta = group.dice(member, 0) % 4;
+  return {from_member(group, member - delta, 0), from_member(group, member + delta, 1),
+          group.input(member, 2)};
 }
 
-Triple rotations(const Team& team, Word lane) {
-  return {from_lane(team, (lane + 3) % team.max_size, 0),
-          from_lane(team, (lane + team.group) % team.max_size, 1),
-          from_lane(team, first_of_cluster(team, lane) + (lane + team.group) % cluster, 2)};
+Triple rotations(const Group& group, Word member) {
+  return {
+      from_member(group, (member + 3) % group.max_size, 0),
+      from_member(group, (member + group.work_group) % group.max_size, 1),
+      from_member(group, first_of_cluster(group, member) + (member + group.work_group) % group.cluster, 2)};
 }
 
-Triple non_uniform_broadcasts(const Team& team, Word /*lane*/) {
-  return {team.input(team.size() / 2, 0), team.input(first_active(team), 1), team.input(team.size() / 2, 2)};
+Triple non_uniform_broadcasts(const Group& group, Word /*member*/) {
+  return {group.input(group.size() / 2, 0), group.input(first_active(group), 1),
+          group.input(group.size() / 2, 2)};
 }
 
 void add_movers() {
-  add_typed({"broadcast_vectors", broadcasts, "BROADCAST_VECTORS", "cl_khr_subgroup_extended_types"},
-            one_of_each_kind);
-  add_typed({"shuffles", shuffles, "SHUFFLE", "cl_khr_subgroup_shuffle"}, one_of_each_kind);
-  add_typed({"relative_shuffles", relative_shuffles, "SHUFFLE_RELATIVE", "cl_khr_subgroup_shuffle_relative"},
-            one_of_each_kind);
-  add_typed({"rotations", rotations, "ROTATE", "cl_khr_subgroup_rotate"}, one_of_each_kind);
+  add_typed({"broadcast_vectors", broadcasts, "BROADCAST_VECTORS", "cl_khr_subgroup_extended_types"});
+  const Collective rotating{"rotations", rotations, "ROTATE", "cl_khr_subgroup_rotate"};
+  add_other_clusters(rotating);
+  for (Collective test :
+       {{"shuffles", shuffles, "SHUFFLE", "cl_khr_subgroup_shuffle"},
+        {"relative_shuffles", relative_shuffles, "SHUFFLE_RELATIVE", "cl_khr_subgroup_shuffle_relative"},
+        rotating}) {
+    add_typed(test);
+    test.kernel += "_in_branch";
+    test.some_members = true;
+    add_collective(test, Scope::sub_group, u32, "");
+  }
   add_typed({"non_uniform_broadcasts", non_uniform_broadcasts, "NON_UNIFORM_BROADCAST",
-             "cl_khr_subgroup_ballot", summands, true},
-            one_of_each_kind);
+             "cl_khr_subgroup_ballot", summands, true});
 }
 
 // ---- Votes
 
-Triple non_uniform_votes(const Team& team, Word lane) {
-  const Triple votes = combined(team, {Operator::logical_and, Operator::logical_or}, 0, team.size());
-  return {votes[0], votes[1], lane == first_active(team) ? 1.0L : 0.0L};
+Triple non_uniform_votes(const Group& group, Word member) {
+  const Triple votes = combined(group, {Operator::logical_and, Operator::logical_or}, 0, group.size());
+  return {votes[0], votes[1], member == first_active(group) ? 1.0L : 0.0L};
 }
 
 /// Two values that differ only in their top bit.
 cl_ulong two_values(Scalar type, std::size_t item, std::size_t index) {
   const cl_ulong top_bit = cl_ulong{1} << (8 * size_of(type) - 1);
-  return bits_for(type, 1) | (is_true_among(exception_period, item, index) ? top_bit : 0);
+  return bits_of(type, 1) | (is_true_among(exception_period, item, index) ? top_bit : 0);
 }
 
-Triple all_equal(const Team& team, Word lane) {
+Triple all_equal(const Group& group, Word member) {
   const auto agree = [&](std::size_t index) {
-    return std::ranges::all_of(team.lanes, [&](const Lane& other) {
-      return !other.active || other.inputs[index] == team.input(lane, index);
+    return std::ranges::all_of(group.members, [&](const Member& other) {
+      return !other.active || other.inputs[index] == group.input(member, index);
     });
   };
   return triple(agree(0), agree(1), agree(2));
@@ -151,19 +164,19 @@ void add_votes() {
   const char* extension = "cl_khr_subgroup_non_uniform_vote";
   add_collective({"non_uniform_vote", non_uniform_votes, "NON_UNIFORM_VOTE", extension, predicates, true},
                  Scope::sub_group, i32, "");
-  add_typed({"all_equal", all_equal, "NON_UNIFORM_VOTE", extension, two_values, true}, one_of_each_kind);
+  add_typed({"all_equal", all_equal, "NON_UNIFORM_VOTE", extension, two_values, true});
 }
 
 // ---- Ballots
 
-/// A `uint4` with a bit for each lane.
+/// A `uint4` with a bit for each member.
 using Ballot = std::bitset<128>;
 
-Ballot lanes_below(Word lane) { return ~(~Ballot() << lane); }
+Ballot members_below(Word member) { return ~(~Ballot() << member); }
 
 Word digest_of(const Ballot& ballot) {
   const auto part = [&](std::size_t index) {
-    return word((ballot >> 32 * index & lanes_below(32)).to_ulong());
+    return word((ballot >> 32 * index & members_below(32)).to_ulong());
   };
   return fold_all(part(0), {part(1), part(2), part(3)});
 }
@@ -175,43 +188,45 @@ Ballot spread(Word seed) {
   return ballot;
 }
 
-Triple ballots(const Team& team, Word /*lane*/) {
+Triple ballots(const Group& group, Word /*member*/) {
   const auto of = [&](std::size_t index) {
     Ballot ballot;
-    for (Word i = 0; i < team.size(); ++i) ballot[i] = team.lanes[i].active && (team.at(i, index) & 4) != 0;
+    for (Word i = 0; i < group.size(); ++i)
+      ballot[i] = group.members[i].active && (group.at(i, index) & 4) != 0;
     return digest_of(ballot);
   };
   return triple(of(0), of(1), of(2));
 }
 
-Triple ballot_counts(const Team& team, Word lane) {
+Triple ballot_counts(const Group& group, Word member) {
   const auto below = [&](Word last, std::size_t index) {
-    return word((spread(team.at(lane, index)) & lanes_below(last)).count());
+    return word((spread(group.at(member, index)) & members_below(last)).count());
   };
-  return triple(below(team.max_size, 0), below(lane + 1, 1), below(lane, 2));
+  return triple(below(group.max_size, 0), below(member + 1, 1), below(member, 2));
 }
 
-Triple ballot_searches(const Team& team, Word lane) {
-  const Ballot ballot = spread(team.at(lane, 0)).set(team.at(lane, 1) % std::min(team.size(), 32U));
+Triple ballot_searches(const Group& group, Word member) {
+  const Ballot ballot = spread(group.at(member, 0)).set(group.at(member, 1) % std::min(group.size(), 32U));
   Word lowest = 0;
   while (!ballot[lowest]) ++lowest;
-  Word highest = std::min(team.max_size, word(ballot.size())) - 1;
+  Word highest = std::min(group.max_size, word(ballot.size())) - 1;
   while (!ballot[highest]) --highest;
-  return triple(lowest, highest, ballot[team.at(lane, 2) % team.size()]);
+  return triple(lowest, highest, ballot[group.at(member, 2) % group.size()]);
 }
 
-Triple masks_from_lane(const Team& team, Word lane) {
-  const Ballot whole = lanes_below(team.max_size);
-  return triple(digest_of(Ballot().set(lane)), digest_of(whole & ~lanes_below(lane)),
-                digest_of(whole & ~lanes_below(lane + 1)));
+Triple masks_from_lane(const Group& group, Word member) {
+  const Ballot whole = members_below(group.max_size);
+  return triple(digest_of(Ballot().set(member)), digest_of(whole & ~members_below(member)),
+                digest_of(whole & ~members_below(member + 1)));
 }
 
-Triple masks_up_to_lane(const Team& team, Word lane) {
-  return triple(digest_of(lanes_below(lane + 1)), digest_of(lanes_below(lane)), spread(team.group)[lane]);
+Triple masks_up_to_lane(const Group& group, Word member) {
+  return triple(digest_of(members_below(member + 1)), digest_of(members_below(member)),
+                spread(group.work_group)[member]);
 }
 
 void add_ballots() {
-  const auto add = [](const char* kernel, Triple (*reference)(const Team&, Word), const char* section) {
+  const auto add = [](const char* kernel, Triple (*reference)(const Group&, Word), const char* section) {
     add_collective({kernel, reference, section, "cl_khr_subgroup_ballot", summands, true}, Scope::sub_group,
                    u32, "");
   };

@@ -7,7 +7,7 @@ using namespace compiler_support;
 
 static void create_generic_kernel(const char* name) {
   OCL_REQUIRE("__opencl_c_generic_address_space");
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_generic", name, modern_language());
+  create_kernel("compiler_generic", name, modern_language());
 }
 
 /// What the word in the picked space holds at first.
@@ -23,21 +23,21 @@ static void compiler_generic_load_and_store() {
     }
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_load_and_store);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_generic_load_and_store);
 
 static void compiler_generic_to_named_space() {
   create_generic_kernel("to_named_space");
   check_each_group(
       [](Words& values, Word) { std::transform(values.begin(), values.end(), values.begin(), picked_word); });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_to_named_space);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_generic_to_named_space);
 
 static void compiler_generic_fence_flags() {
   create_generic_kernel("fence_flags");
   const Words in = cruller::random_bits<Word>(set_groups(1));
   check_kernel(in, in, cruller::LocalBytes{in.size() * sizeof(Word)});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_fence_flags);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_generic_fence_flags);
 
 static void compiler_generic_explicit_casts() {
   create_generic_kernel("explicit_casts");
@@ -45,7 +45,7 @@ static void compiler_generic_explicit_casts() {
     for (Word& value : values) value = picked_word(value) + (value % 3 == 2 ? 10 : 0);
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_explicit_casts);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_generic_explicit_casts);
 
 static void compiler_generic_comparisons() {
   create_generic_kernel("comparisons");
@@ -53,7 +53,7 @@ static void compiler_generic_comparisons() {
     for (Word& value : values) value = word(value % 3 == (value >> 4) % 3) + (value & 0x100 ? 2 : 4);
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_comparisons);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_generic_comparisons);
 
 static void compiler_generic_built_in_results() {
   create_generic_kernel("built_in_results");
@@ -65,7 +65,7 @@ static void compiler_generic_built_in_results() {
     }
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_built_in_results);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_generic_built_in_results);
 
 static void compiler_generic_vector_loads() {
   create_generic_kernel("vector_loads");
@@ -76,7 +76,7 @@ static void compiler_generic_vector_loads() {
     }
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_vector_loads);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_generic_vector_loads);
 
 static void compiler_generic_atomics() {
   create_generic_kernel("atomics");
@@ -85,4 +85,4 @@ static void compiler_generic_atomics() {
   for (const Word value : in) sums[1 - value % 2] += value;
   OCL_ASSERT_EQUAL(run_kernel(in, Words(2)), sums);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_generic_atomics);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_generic_atomics);

@@ -12,13 +12,13 @@ static Word fold_range(Word digest, Word first, Word last) {
 }
 
 static void compiler_loop_divergent_count() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "divergent_count");
+  create_kernel("compiler_loop", "divergent_count");
   check_each([](Word a, Word b) { return fold_range(b, 0, a % 37); });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_divergent_count);
 
 static void compiler_loop_do_while() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "do_while");
+  create_kernel("compiler_loop", "do_while");
   check_each([](Word a, Word) {
     const std::string digits = std::to_string(a);
     const Word count = word(digits.size());
@@ -28,17 +28,17 @@ static void compiler_loop_do_while() {
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_do_while);
 
 static void compiler_loop_break_and_continue() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "break_and_continue");
+  create_kernel("compiler_loop", "break_and_continue");
   check_each([](Word a, Word b) {
     const Word both = a & b;
     const Word below_first = ~both & (both - 1);
     return fold(word(std::countr_zero(both)), word(std::popcount(a & below_first)));
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_loop_break_and_continue);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_loop_break_and_continue);
 
 static void compiler_loop_triangular_nest() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "triangular_nest");
+  create_kernel("compiler_loop", "triangular_nest");
   check_each([](Word a, Word b) {
     Word turns = 0;
     for (Word i = 0; i < a % 9; ++i) {
@@ -51,13 +51,13 @@ static void compiler_loop_triangular_nest() {
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_triangular_nest);
 
 static void compiler_loop_return_from_nest() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "return_from_nest");
+  create_kernel("compiler_loop", "return_from_nest");
   check_each([](Word a, Word b) { return word(std::countr_zero(a & b)); });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_loop_return_from_nest);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_loop_return_from_nest);
 
 static void compiler_loop_rotating_variables() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "rotating_variables");
+  create_kernel("compiler_loop", "rotating_variables");
   check_each([](Word a, Word b) {
     Words values{a, b, a ^ b};
     pass_round(values, (a + b) % 11);
@@ -67,7 +67,7 @@ static void compiler_loop_rotating_variables() {
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_rotating_variables);
 
 static void compiler_loop_value_of_last_turn() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "value_of_last_turn");
+  create_kernel("compiler_loop", "value_of_last_turn");
   check_each([](Word a, Word) {
     Word last = 4;
     while (last <= a / 4) last = 3 * last + 1;
@@ -77,7 +77,7 @@ static void compiler_loop_value_of_last_turn() {
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_value_of_last_turn);
 
 static void compiler_loop_wrapping_counter() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "wrapping_counter");
+  create_kernel("compiler_loop", "wrapping_counter");
   check_each([](Word a, Word b) {
     const auto sum_below = [](Word n) { return n * (n - 1) / 2; };
     return sum_below(b % 256) - sum_below(a % 256) + (b % 256 < a % 256 ? sum_below(256) : 0);
@@ -86,7 +86,7 @@ static void compiler_loop_wrapping_counter() {
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_wrapping_counter);
 
 static void compiler_loop_negative_step() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "negative_step");
+  create_kernel("compiler_loop", "negative_step");
   check_each([](Word a, Word b) {
     const int first = as_signed(a % 64) - 20;
     const int step = as_signed(b % 5) + 1;
@@ -97,7 +97,7 @@ static void compiler_loop_negative_step() {
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_negative_step);
 
 static void compiler_loop_wrapping_sum() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "wrapping_sum");
+  create_kernel("compiler_loop", "wrapping_sum");
   check_each([](Word a, Word b) {
     const Word n = b % 50;
     return n * a * a + a * n * (n - 1) + (n - 1) * n * (2 * n - 1) / 6;
@@ -106,19 +106,19 @@ static void compiler_loop_wrapping_sum() {
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_wrapping_sum);
 
 static void compiler_loop_euclid() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "euclid");
+  create_kernel("compiler_loop", "euclid");
   check_each([](Word a, Word b) { return std::gcd(a, b); });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_loop_euclid);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_loop_euclid);
 
 static void compiler_loop_unroll_remainder() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "unroll_remainder");
+  create_kernel("compiler_loop", "unroll_remainder");
   check_each([](Word a, Word b) { return fold_range(a, a % 5, b % 19); });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_unroll_remainder);
 
 static void compiler_loop_vector_accumulator() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "vector_accumulator");
+  create_kernel("compiler_loop", "vector_accumulator");
   check_each([](Word a, Word b) {
     Words lanes{a, b, ~a, ~b};
     for (Word turn = 0; turn < a % 7; ++turn) lanes[(turn + 1) % 4] += (b >> turn & 1) * turn;
@@ -126,11 +126,11 @@ static void compiler_loop_vector_accumulator() {
     return fold_all(lanes[0], {lanes[1], lanes[2], lanes[3]});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_loop_vector_accumulator);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_loop_vector_accumulator);
 
 static void compiler_loop_carried_through_memory() {
   constexpr Word length = 41;
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "carried_through_memory");
+  create_kernel("compiler_loop", "carried_through_memory");
   Words distances(set_groups(2));
   for (std::size_t i = 0; i < distances.size(); ++i) distances[i] = word(i % (length + 1));
   const Words before = cruller::random_bits<Word>(distances.size() * length);
@@ -144,10 +144,10 @@ static void compiler_loop_carried_through_memory() {
 MAKE_UTEST_FROM_FUNCTION(compiler_loop_carried_through_memory);
 
 static void compiler_loop_in_uniform_switch() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_loop", "in_uniform_switch");
+  create_kernel("compiler_loop", "in_uniform_switch");
   for (const Word width : {2U, 3U, 4U, 8U, 16U}) {
     const Words in = cruller::random_bits<Word>(width * set_groups(4, 16));
     check_kernel(in, opposite_of(in), width);
   }
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_loop_in_uniform_switch);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_loop_in_uniform_switch);

@@ -4,7 +4,7 @@
 using namespace compiler_support;
 
 static void compiler_memory_constant_tables() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "constant_tables");
+  create_kernel("compiler_memory", "constant_tables");
   check_each([](Word a, Word b) {
     const Word byte = word(std::array{-128, -1, 0, 1, 127}[a % 5]);
     const Word cell = std::array<Word, 6>{1, 0x8000, 3, 0xffff, 0, 0}[a % 2 * 3 + b % 3];
@@ -15,18 +15,18 @@ static void compiler_memory_constant_tables() {
 MAKE_UTEST_FROM_FUNCTION(compiler_memory_constant_tables);
 
 static void compiler_memory_constant_structs() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "constant_structs");
+  create_kernel("compiler_memory", "constant_structs");
   check_each([](Word a, Word b) {
     constexpr int members[3][3] = {{-1, 3, -4}, {5, 6, 7}, {8, 0, 0}};
     return fold_all(word(members[a % 3][0]), {word(members[a % 3][1]), word(members[b % 3][2])});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_memory_constant_structs);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_memory_constant_structs);
 
 static void compiler_memory_constant_choice() {
   // The two arguments, and the file's own constant variables, may each count as one.
   if (device_info<cl_uint>(CL_DEVICE_MAX_CONSTANT_ARGS) < 8) OCL_SKIP("needs 8 constant arguments");
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "constant_choice");
+  create_kernel("compiler_memory", "constant_choice");
   const Words in = cruller::random_bits<Word>(set_groups(4, 50));
   const Words tables[3] = {{11, 22, 33, 44}, cruller::random_bits<Word>(4), in};
   Words expected;
@@ -34,10 +34,10 @@ static void compiler_memory_constant_choice() {
   OCL_CREATE_BUFFER_FROM(buf[2], tables[1]);
   check_kernel(in, expected, buf[2]);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_memory_constant_choice);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_memory_constant_choice);
 
 static void compiler_memory_constant_buffer() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "constant_buffer");
+  create_kernel("compiler_memory", "constant_buffer");
   // Half of the limit leaves room for the file's own constant variables.
   const cl_ulong bytes = std::min<cl_ulong>(cruller::test_device().constant_memory / 2, 1 << 20);
   const Words table = cruller::random_bits<Word>(bytes / sizeof(Word));
@@ -52,17 +52,17 @@ static void compiler_memory_constant_buffer() {
 MAKE_UTEST_FROM_FUNCTION(compiler_memory_constant_buffer);
 
 static void compiler_memory_local_variables() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "local_variables");
+  create_kernel("compiler_memory", "local_variables");
   check_each_group([](Words& values, Word) {
     const Word first = values[0];
     std::reverse(values.begin(), values.end());
     for (Word& value : values) value = fold_all(first, {value >> 24, value & 0xffff, ~value});
   });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_memory_local_variables);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_memory_local_variables);
 
 static void compiler_memory_local_arguments() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "local_arguments");
+  create_kernel("compiler_memory", "local_arguments");
   // With an odd size, the driver has to pad the first argument to align the second.
   const Words in = cruller::random_bits<Word>(set_groups(1, 37));
   Words expected = in;
@@ -71,10 +71,10 @@ static void compiler_memory_local_arguments() {
   using cruller::LocalBytes;
   check_kernel(in, expected, LocalBytes{in.size()}, LocalBytes{16 * in.size()}, LocalBytes{2 * in.size()});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_memory_local_arguments);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_memory_local_arguments);
 
 static void compiler_memory_local_choice() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "local_choice");
+  create_kernel("compiler_memory", "local_choice");
   check_each_group([](Words& values, Word) {
     pass_round(values, 1);
     for (Word& value : values) value = value & 1 ? fold(value, ~value) : fold(~value, value);
@@ -83,7 +83,7 @@ static void compiler_memory_local_choice() {
 MAKE_UTEST_FROM_FUNCTION(compiler_memory_local_choice);
 
 static void compiler_memory_local_large() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "local_large");
+  create_kernel("compiler_memory", "local_large");
   set_groups(1);
   // An eighth is left for the driver's own use; a work-item makes at most 1000 turns.
   const Word count =
@@ -103,19 +103,19 @@ static void check_narrow_stores() {
 }
 
 static void compiler_memory_stores_uchar() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "stores_uchar");
+  create_kernel("compiler_memory", "stores_uchar");
   check_narrow_stores<cl_uchar>();
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_memory_stores_uchar);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_memory_stores_uchar);
 
 static void compiler_memory_stores_ushort() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "stores_ushort");
+  create_kernel("compiler_memory", "stores_ushort");
   check_narrow_stores<cl_ushort>();
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_memory_stores_ushort);
 
 static void compiler_memory_cast_to_bytes() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "cast_to_bytes");
+  create_kernel("compiler_memory", "cast_to_bytes");
   check_each([](Word a, Word b) {
     const Word added = reinterpret_cast<cl_uchar*>(&b)[a % 4];
     reinterpret_cast<cl_uchar*>(&a)[b % 4] = 0;
@@ -125,7 +125,7 @@ static void compiler_memory_cast_to_bytes() {
 MAKE_UTEST_FROM_FUNCTION(compiler_memory_cast_to_bytes);
 
 static void compiler_memory_cast_to_vectors() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "cast_to_vectors");
+  create_kernel("compiler_memory", "cast_to_vectors");
   const Words in = cruller::random_bits<Word>(4 * set_groups(2));
   Words expected;
   for (std::size_t i = 0; i < in.size(); ++i) expected.push_back(in[i ^ 3]);
@@ -134,7 +134,7 @@ static void compiler_memory_cast_to_vectors() {
 MAKE_UTEST_FROM_FUNCTION(compiler_memory_cast_to_vectors);
 
 static void compiler_memory_pointer_arithmetic() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "pointer_arithmetic");
+  create_kernel("compiler_memory", "pointer_arithmetic");
   const WordInputs in;
   const auto from_end = [count = word(in.a.size())](Word value) { return count - 1 - value % count; };
   Words expected;
@@ -144,16 +144,46 @@ static void compiler_memory_pointer_arithmetic() {
   }
   in.check(opposite_of(expected), expected);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_memory_pointer_arithmetic);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_memory_pointer_arithmetic);
 
 static void compiler_memory_pointer_as_integer() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "pointer_as_integer");
+  create_kernel("compiler_memory", "pointer_as_integer");
   check_each([](Word a, Word b) { return a & 1 ? a : b; });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_memory_pointer_as_integer);
 
 static void compiler_memory_pointer_choice() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_memory", "pointer_choice");
+  create_kernel("compiler_memory", "pointer_choice");
   check_each([](Word a, Word b) { return a & 1 ? b - a : a - b; });
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_memory_pointer_choice);
+
+/// `pointee` is a case of the kernel's switch, whose type holds `size` words.
+static void check_cast(const char* space, Word pointee, Word size) {
+  create_kernel("compiler_memory", test_name({"cast_in", space}));
+  const Words in = cruller::random_bits<Word>(set_groups(2));
+  const Words table = cruller::random_bits<Word>(16);
+  Words expected;
+  for (const Word a : in) expected.push_back(table[(a % 2 + a / 2 % 3) * size + (a >> 8) % size]);
+  OCL_CREATE_BUFFER_FROM(buf[2], table);
+  check_kernel(in, expected, buf[2], pointee);
+}
+
+static const bool casts_added = [] {
+  constexpr std::pair<const char*, Word> pointees[] = {{"struct", 3},
+                                                       {"struct_of_array", 3},
+                                                       {"struct_of_struct", 3},
+                                                       {"union", 3},
+                                                       {"array", 3},
+                                                       {"uint2", 2},
+                                                       {"uint3", 4},
+                                                       {"uint4", 4}};
+  for (const char* space : {"global", "constant", "local", "private"}) {
+    for (Word pointee = 0; pointee < std::size(pointees); ++pointee) {
+      const auto [name, size] = pointees[pointee];
+      cruller::add_test(test_name({"compiler_memory_cast_through", name, space}),
+                        [=] { check_cast(space, pointee, size); });
+    }
+  }
+  return true;
+}();

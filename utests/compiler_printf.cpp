@@ -3,9 +3,10 @@
 
 #include <cstdlib>
 #include <limits>
+#include <ranges>
 #include <sstream>
 
-#include "compiler_support.hpp"
+#include "compiler_printf.hpp"
 
 using namespace compiler_support;
 
@@ -17,8 +18,6 @@ struct DirtyHeap {
   ~DirtyHeap() { mallopt(M_PERTURB, 0); }
 };
 
-constexpr cl_int not_run = -1000;
-
 /// Runs `kernel` over the range that is set.
 std::string kernel_output() {
   using Limits = std::numeric_limits<float>;
@@ -26,26 +25,15 @@ std::string kernel_output() {
   const std::vector<float> floats{
       0, -0.0F, 1.5F, -0.15625F, 1024, 0x1p-20F, Limits::infinity(), Limits::quiet_NaN()};
   OCL_CREATE_BUFFER_FROM(buf[2], floats);
-  std::vector<cl_int> done(globals[0], not_run);
-  std::string text = cruller::printed_by([&] { done = run_kernel(integers, done, buf[2]); });
-  for (const cl_int mark : done) OCL_ASSERTM(mark != not_run, "the kernel did not run");
-  return text;
+  return output_of_kernel(integers, buf[2]);
 }
 
 void create_printf_kernel(const char* name, std::size_t work_items = 1) {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_printf", name);
+  create_kernel("compiler_printf", name);
   set_groups(1, work_items);
 }
 
-/// The same, but skips if the driver's stream, which is implementation-defined, is not stdout.
-std::string printed() {
-  std::string text = kernel_output();
-  if (text.empty()) {
-    create_printf_kernel("text");
-    if (kernel_output().empty()) OCL_SKIP("the driver's printf does not write to stdout");
-  }
-  return text;
-}
+std::string printed() { return from_stdout(kernel_output()); }
 
 void assert_printed(bool as_expected, const std::string& got, const std::string& expected) {
   const std::string message =
@@ -78,6 +66,7 @@ constexpr PrintfLine printf_lines[] = {
     {"narrow_vectors", "0,1,-1,42 0xff,0x2a 0,1,65535,42,0,65535,43981,65"},
     {"float_vectors", "-0.00,1.50,-0.16,1024.00 1.5e+00,-1.6e-01"},
     {"doubles", "2147483646.8437500000 -2147483648.0,2147483647.0", cruller::Scalar::f64},
+    {"excess_arguments", "42 2"},
     {"in_order", "0;odd 1;2;odd 3;"},
 };
 
@@ -100,6 +89,14 @@ std::vector<std::string> words_in(const std::string& text) {
 }
 
 }  // namespace
+
+std::string compiler_support::from_stdout(std::string text) {
+  if (text.empty()) {
+    create_printf_kernel("text");
+    if (kernel_output().empty()) OCL_SKIP("the driver's printf does not write to stdout");
+  }
+  return text;
+}
 
 // The digit before the point is the driver's choice, so the text is read back.
 static void compiler_printf_hexadecimal() {
@@ -132,6 +129,30 @@ static void compiler_printf_not_finite() {
                  got, "inf -inf INF nan, or their longer forms");
 }
 MAKE_UTEST_FROM_FUNCTION(compiler_printf_not_finite);
+
+// How a pointer looks is the driver's choice, but it is something, and the next argument follows it.
+static void compiler_printf_pointers() {
+  create_printf_kernel("pointers");
+  const std::string got = printed();
+  const auto lines =
+      std::views::split(got, std::string_view(" 42\n")) | std::ranges::to<std::vector<std::string>>();
+  const auto is_pointer = [](const std::string& text) {
+    return !text.empty() && !text.contains('%') && !text.contains('\n');
+  };
+  assert_printed(lines.size() == 5 && lines[4].empty() && std::ranges::count_if(lines, is_pointer) == 4, got,
+                 "four lines, each a pointer and 42");
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_printf_pointers);
+
+static void compiler_printf_size_modifiers() {
+  if (!std::ranges::contains(cruller::test_device().c_versions, 310)) OCL_SKIP("needs OpenCL C 3.1");
+  create_kernel("compiler_printf", "size_modifiers", "-cl-std=CL3.1 -DSIZE_MODIFIERS");
+  if (!built_with("-cl-std=CL3.1")) OCL_SKIP("undefined with another -cl-std");
+  set_groups(1, 1);
+  const bool is_wide = device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 64;
+  OCL_ASSERT_TEXT(printed(), is_wide ? "42 ffffffffffffffff -4294967296 52\n" : "42 ffffffff -65536 52\n");
+}
+MAKE_UTEST_FROM_FUNCTION(compiler_printf_size_modifiers);
 
 // The output of work-items may be intermixed in any way, so only its characters are counted.
 static void compiler_printf_many_work_items() {

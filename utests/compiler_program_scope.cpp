@@ -7,20 +7,20 @@ using namespace compiler_support;
 
 static void create_program_scope_kernel(const char* name) {
   OCL_REQUIRE("__opencl_c_program_scope_global_variables");
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_program_scope", name, modern_language());
+  create_kernel("compiler_program_scope", name, modern_language());
 }
 
 static void compiler_program_scope_initial_values() {
   create_program_scope_kernel("initial_values");
   check_each([](Word, Word b) { return fold_all(0, {word(std::array{2, -3, 5, 0}[b % 4]), word(-7), 10}); });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_program_scope_initial_values);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_program_scope_initial_values);
 
 static void compiler_program_scope_initial_pointers() {
   create_program_scope_kernel("initial_pointers");
   check_each([](Word a, Word b) { return 33 - a % 2 * 22 + 11 * (b % 3 + 1); });
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_program_scope_initial_pointers);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_program_scope_initial_pointers);
 
 static void compiler_program_scope_shared_by_kernels() {
   create_program_scope_kernel("keep");
@@ -31,7 +31,7 @@ static void compiler_program_scope_shared_by_kernels() {
   create_program_scope_kernel("recall");
   check_kernel(Words(1), Words(in.rbegin(), in.rend()));
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_program_scope_shared_by_kernels);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_program_scope_shared_by_kernels);
 
 static void compiler_program_scope_static_in_function() {
   create_program_scope_kernel("add_to_static");
@@ -42,7 +42,7 @@ static void compiler_program_scope_static_in_function() {
     sum += step;
   }
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_program_scope_static_in_function);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_program_scope_static_in_function);
 
 static void compiler_program_scope_atomic_counter() {
   create_program_scope_kernel("take_ticket");
@@ -52,4 +52,4 @@ static void compiler_program_scope_atomic_counter() {
   std::iota(expected.begin(), expected.end(), tickets[0]);
   OCL_ASSERT_EQUAL(tickets, expected);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_program_scope_atomic_counter);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_program_scope_atomic_counter);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -51,31 +52,60 @@ std::vector<Bits> movable_bits(cruller::Scalar type, std::size_t count) {
   return elements;
 }
 
-/// The bits of `type`'s size.
-constexpr cl_ulong cut_to(cruller::Scalar type, cl_ulong bits) {
-  return bits & ~cl_ulong{0} >> (64 - 8 * size_of(type));
+/// The same for any type: each byte would do as the top one of a normal floating-point number.
+inline std::vector<cl_uchar> movable_bytes(std::size_t count) {
+  std::vector<cl_uchar> bytes = cruller::random_bits<cl_uchar>(count);
+  for (cl_uchar& byte : bytes) byte = (byte | 0x40) & 0xdf;
+  return bytes;
 }
 
-/// The bits of a value that `type` holds; the inverse of `cruller::value_of`.
-inline cl_ulong bits_for(cruller::Scalar type, long double value) {
+inline constexpr auto all_scalars = [] {
   using enum cruller::Scalar;
-  if (type == f16) return cruller::to_half(static_cast<double>(value)).bits;
-  if (type == f32) return std::bit_cast<Word>(static_cast<float>(value));
-  if (type == f64) return std::bit_cast<cl_ulong>(static_cast<double>(value));
-  return cut_to(
-      type, value < 0 ? static_cast<cl_ulong>(static_cast<cl_long>(value)) : static_cast<cl_ulong>(value));
+  return std::array{i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64};
+}();
+inline constexpr std::array vector_widths{1U, 2U, 3U, 4U, 8U, 16U};
+
+/// Such as "uint" or "uint4".
+inline std::string type_name(cruller::Scalar type, Word width) {
+  return std::string(name_of(type)) + (width == 1 ? "" : std::to_string(width));
 }
 
 /// Bit patterns as an array of `type`; `cruller::load_bits` reads them back.
 inline std::vector<cl_uchar> packed(cruller::Scalar type, const std::vector<cl_ulong>& patterns) {
-  const std::size_t skipped = std::endian::native == std::endian::big ? sizeof(cl_ulong) - size_of(type) : 0;
-  std::vector<cl_uchar> bytes;
-  for (const cl_ulong& bits : patterns) {
-    const auto* first = reinterpret_cast<const cl_uchar*>(&bits) + skipped;
-    bytes.insert(bytes.end(), first, first + size_of(type));
-  }
+  std::vector<cl_uchar> bytes(patterns.size() * size_of(type));
+  for (std::size_t i = 0; i < patterns.size(); ++i) store_bits(type, bytes.data(), i, patterns[i]);
   return bytes;
 }
+
+/// Lives while a test runs without the optimiser.
+struct Unoptimised {
+  Unoptimised() { in_force = true; }
+  ~Unoptimised() { in_force = false; }
+  static inline bool in_force = false;
+};
+
+/// Builds `file.cl` as the running test asks, and sets `kernel`.
+inline void create_kernel(const std::string& file, const std::string& name, const std::string& options = {}) {
+  OCL_CREATE_KERNEL_WITH_OPTIONS(file, name, Unoptimised::in_force ? options + " -cl-opt-disable" : options);
+}
+
+/// With `both`, a test runs once more as `NAME_unoptimised`. A table asks that of one type, to save builds.
+enum class Builds { usual, both };
+
+constexpr Builds both_builds_if(bool wanted) { return wanted ? Builds::both : Builds::usual; }
+
+inline bool add_test(const std::string& name, Builds builds, const std::function<void()>& body) {
+  if (builds == Builds::both) {
+    cruller::add_test(name + "_unoptimised", [body] {
+      const Unoptimised unoptimised;
+      body();
+    });
+  }
+  return cruller::add_test(name, body);
+}
+
+#define MAKE_TEST_OF_BOTH_BUILDS(function) \
+  [[maybe_unused]] static const bool function##_added = add_test(#function, Builds::both, function)
 
 template <class T>
 T device_info(cl_device_info name) {
@@ -131,12 +161,22 @@ inline void require_non_uniform_groups() {
   }
 }
 
-inline void require_infinity_and_nan() {
-  if ((cruller::test_device().float_config & CL_FP_INF_NAN) == 0) OCL_SKIP("needs CL_FP_INF_NAN");
+inline void require_sub_groups() {
+  if (!cruller::test_device().has("cl_khr_subgroups")) OCL_REQUIRE("__opencl_c_subgroups");
+}
+
+/// Why `kernel` cannot be given infinity and NaN; empty if it can.
+inline std::string why_only_finite() {
+  if ((cruller::test_device().float_config & CL_FP_INF_NAN) == 0) return "needs CL_FP_INF_NAN";
   for (const std::string option :
        {"-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations", "-cl-finite-math-only"}) {
-    if (built_with(option)) OCL_SKIP("undefined with " + option);
+    if (built_with(option)) return "undefined with " + option;
   }
+  return {};
+}
+
+inline void require_infinity_and_nan() {
+  if (const std::string why = why_only_finite(); !why.empty()) OCL_SKIP(why);
 }
 
 inline void require_local_memory(std::size_t bytes) {
@@ -165,6 +205,41 @@ inline std::size_t set_range(Shape groups, Shape wanted) {
 inline std::size_t set_groups(std::size_t groups, std::size_t wanted = usual_group_size) {
   return set_range({groups, 1, 1}, {wanted, 1, 1});
 }
+
+/// A size that `set_range` cuts to the largest that there is room for.
+inline constexpr std::size_t largest = SIZE_MAX;
+
+struct GroupShape {
+  const char* name;
+  cl_uint dimensions;
+  Shape wanted;
+  std::size_t short_by = 0;  ///< Taken off the first size once that is known.
+
+  /// As `set_range`.
+  std::size_t set(Shape groups) const {
+    set_range(groups, wanted);
+    return set_range(groups, {locals[0] - std::min(short_by, locals[0] - 1), locals[1], locals[2]});
+  }
+  /// The same for two groups along the last dimension.
+  std::size_t set_pair() const {
+    Shape groups{1, 1, 1};
+    groups[dimensions - 1] = 2;
+    return set(groups);
+  }
+};
+
+/// From one work-item to the largest group. A CPU driver may compile a kernel anew for each.
+inline constexpr GroupShape group_shapes[] = {{"group_1", 1, {1, 1, 1}},
+                                              {"group_2", 1, {2, 1, 1}},
+                                              {"group_65", 1, {65, 1, 1}},
+                                              {"group_largest_less_1", 1, {largest, 1, 1}, 1},
+                                              {"group_largest", 1, {largest, 1, 1}},
+                                              {"group_1x1", 2, {1, 1, 1}},
+                                              {"group_1xlargest", 2, {1, largest, 1}},
+                                              {"group_32xlargest", 2, {32, largest, 1}},
+                                              {"group_1x1x1", 3, {1, 1, 1}},
+                                              {"group_1x1xlargest", 3, {1, 1, largest}},
+                                              {"group_3x5xlargest", 3, {3, 5, largest}}};
 
 /// Runs `kernel(in, out, more...)` in one dimension, and gives what `out` holds afterwards.
 template <class In, class Out, class... More>

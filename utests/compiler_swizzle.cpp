@@ -29,7 +29,7 @@ const SwizzleForm swizzle_forms[] = {
 /// `Bits` is the unsigned type of `type`'s size.
 template <class Bits>
 void check_swizzle(cruller::Scalar type, Word form) {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_swizzle", "swizzle", define_type(type));
+  create_kernel("compiler_swizzle", "swizzle", define_type(type));
   const std::size_t count = set_groups(1);
   const std::vector<Bits> in = movable_bits<Bits>(type, 32 * count);
   const auto& lanes = swizzle_forms[form].lanes;
@@ -45,8 +45,8 @@ void check_swizzle(cruller::Scalar type, Word form) {
 template <class Bits>
 bool add_swizzle_tests(cruller::Scalar type) {
   for (Word form = 0; form < std::size(swizzle_forms); ++form) {
-    cruller::add_test(test_name({"compiler_swizzle", swizzle_forms[form].name, name_of(type)}),
-                      [=] { check_swizzle<Bits>(type, form); });
+    add_test(test_name({"compiler_swizzle", swizzle_forms[form].name, name_of(type)}),
+             both_builds_if(type == cruller::Scalar::i32), [=] { check_swizzle<Bits>(type, form); });
   }
   return true;
 }

@@ -102,12 +102,12 @@ void check_answers(const NdRange& range) {
 }
 
 void create_non_uniform_kernel(const char* name) {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_work_item", name, modern_language());
+  create_kernel("compiler_work_item", name, modern_language());
   require_non_uniform_groups();
 }
 
 void check_plain_range(const NdRange& range) {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_work_item", "literal_dimensions");
+  create_kernel("compiler_work_item", "literal_dimensions");
   set_odd_range(range.dimensions);
   check_answers(range);
 }
@@ -122,12 +122,19 @@ void check_non_uniform_range(cl_uint dimensions) {
 const bool ranges_added = [] {
   for (const cl_uint dimensions : {1U, 2U, 3U}) {
     const auto add = [dimensions](const char* name, std::function<void()> body) {
-      cruller::add_test(test_name({"compiler_work_item", name, std::to_string(dimensions) + "d"}),
-                        std::move(body));
+      add_test(test_name({"compiler_work_item", name, std::to_string(dimensions) + "d"}),
+               both_builds_if(dimensions == 3), std::move(body));
     };
     add("ids", [=] { check_plain_range({.dimensions = dimensions}); });
     add("offset", [=] { check_plain_range({.dimensions = dimensions, .offset = some_offset}); });
     add("non_uniform", [=] { check_non_uniform_range(dimensions); });
+  }
+  for (const GroupShape& shape : group_shapes) {
+    cruller::add_test(test_name({"compiler_work_item", shape.name}), [&shape] {
+      create_kernel("compiler_work_item", "literal_dimensions");
+      shape.set_pair();
+      check_answers({.dimensions = shape.dimensions});
+    });
   }
   return true;
 }();
@@ -137,66 +144,66 @@ const bool ranges_added = [] {
 static void compiler_work_item_driver_picks_group() {
   check_plain_range({.dimensions = 3, .offset = some_offset, .driver_picks_group = true});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_driver_picks_group);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_driver_picks_group);
 
 static void compiler_work_item_offset_past_32_bits() {
   if (device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) < 64 || sizeof(std::size_t) < 8)
     OCL_SKIP("needs a 64-bit size_t");
   check_plain_range({.offset = {static_cast<std::size_t>(0x2ffffff80)}});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_offset_past_32_bits);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_offset_past_32_bits);
 
 static void compiler_work_item_linear_ids() {
-  OCL_CREATE_KERNEL_WITH_OPTIONS("compiler_work_item", "literal_dimensions", modern_language());
+  create_kernel("compiler_work_item", "literal_dimensions", modern_language());
   set_odd_range(3);
   check_answers({.dimensions = 3, .offset = some_offset, .modern = true});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_linear_ids);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_linear_ids);
 
 static void compiler_work_item_computed_dimension() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_work_item", "computed_dimensions");
+  create_kernel("compiler_work_item", "computed_dimensions");
   const NdRange range{.dimensions = 2, .offset = some_offset};
   OCL_SET_ARG(2, sizeof(Word), &range.first_dimension);
   set_odd_range(2);
   check_answers(range);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_computed_dimension);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_computed_dimension);
 
 static void compiler_work_item_computed_past_three() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_work_item", "computed_dimensions");
+  create_kernel("compiler_work_item", "computed_dimensions");
   const NdRange range{.dimensions = 2, .offset = some_offset, .first_dimension = 3};
   OCL_SET_ARG(2, sizeof(Word), &range.first_dimension);
   set_odd_range(2);
   check_answers(range);
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_computed_past_three);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_computed_past_three);
 
 static void compiler_work_item_literal_past_three() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_work_item", "literal_past_three");
+  create_kernel("compiler_work_item", "literal_past_three");
   set_odd_range(2);
   check_answers({.dimensions = 2, .offset = some_offset, .first_dimension = 3});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_literal_past_three);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_literal_past_three);
 
 static void compiler_work_item_required_size() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_work_item", "required_size");
+  create_kernel("compiler_work_item", "required_size");
   constexpr Shape required{4, 2, 3};
   OCL_ASSERT_EQUAL(kernel_info<Shape>(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), required);
   if (set_range({3, 2, 2}, required) != 12 * 24) OCL_SKIP("needs work-groups of 4 x 2 x 3");
   check_answers({.dimensions = 3});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_required_size);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_required_size);
 
 // More groups in the second dimension than 16 bits can count.
 static void compiler_work_item_many_groups() {
-  OCL_CREATE_KERNEL_FROM_FILE("compiler_work_item", "count_visits");
+  create_kernel("compiler_work_item", "count_visits");
   const std::size_t count = set_range({1, 66000, 1}, {1, 1, 1});
   OCL_CREATE_BUFFER_FROM(buf[0], Words(count, 0));
   OCL_SET_ARGS(buf[0], word(count));
   OCL_NDRANGE(2);
   OCL_ASSERT_EQUAL(cruller::read_buffer<Word>(buf[0]), Words(count, 1));
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_many_groups);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_many_groups);
 
 static void compiler_work_item_non_uniform_barrier() {
   create_non_uniform_kernel("pass_to_neighbour");
@@ -212,4 +219,4 @@ static void compiler_work_item_non_uniform_barrier() {
   }
   check_kernel(in, expected, cruller::LocalBytes{size * sizeof(Word)});
 }
-MAKE_UTEST_FROM_FUNCTION(compiler_work_item_non_uniform_barrier);
+MAKE_TEST_OF_BOTH_BUILDS(compiler_work_item_non_uniform_barrier);

@@ -57,6 +57,11 @@
 /// Compares two strings, such as what `cruller::printed_by` gives.
 #define OCL_ASSERT_TEXT(got, expected) CRULLER_AT_LINE(::cruller::pairs::compare_text(got, expected))
 
+/// The same for a table. `part_of(line)` names the kind of each expected line, and the cause of a failure
+/// lists the kinds that are wrong.
+#define OCL_ASSERT_LINES(got, expected, ...) \
+  CRULLER_AT_LINE(::cruller::pairs::compare_lines(got, expected, __VA_ARGS__))
+
 namespace cruller {
 
 /// Registers a test under a computed name. Returns true, so that it can initialise a static variable.

@@ -26,6 +26,8 @@ void compare_equal(Elements got, Elements expected, const Description& descripti
 void compare_within(Distance distance, double bound, Elements got, const std::vector<long double>& exact,
                     const Description& description);
 void compare_text(const std::string& got, const std::string& expected);
+void compare_lines(const std::string& got, const std::string& expected,
+                   const std::function<std::string(std::size_t line)>& part_of);
 std::size_t buffer_size(cl_mem buffer);
 void read_bytes(cl_mem buffer, std::size_t bytes, void* host);
 

@@ -100,7 +100,7 @@ double far_position(Random& random, double size, bool normalized, Scalar coordin
   const double inside = random.uniform(0, size);
   if (random.below(2) == 0) return inside;
   if (normalized) return either_sign(random, size * whole_between(random, 4, 32)) + inside;
-  if (coordinate == Scalar::i32 && random.below(8) == 0) return one_of(random, {-0x1p31, 0x1p31 - 1});
+  if (coordinate == Scalar::i32 && random.below(2) == 0) return one_of(random, {-0x1p31, 0x1p31 - 1});
   return either_sign(random, std::exp2(whole_between(random, 10, 30))) + inside;
 }
 

@@ -1,6 +1,7 @@
 // How a pair fails, and what it then says.
 #include <algorithm>
 #include <exception>
+#include <sstream>
 #include <utility>
 
 #include "base/text.hpp"
@@ -13,6 +14,7 @@ namespace cruller::pairs {
 namespace {
 
 constexpr std::size_t printed_bytes_kept = 65536;
+constexpr std::size_t lines_shown = 4;
 
 thread_local const Place* innermost_place = nullptr;
 thread_local std::string failed_place;
@@ -60,6 +62,29 @@ void compare_text(const std::string& got, const std::string& expected) {
     if (!std::ranges::contains(words, word)) cause.add("missing", word);
   }
   throw Failure(format("the text is wrong:\ngot      {:?}\nexpected {:?}", got, expected), cause);
+}
+
+void compare_lines(const std::string& got, const std::string& expected,
+                   const std::function<std::string(std::size_t line)>& part_of) {
+  state().did_work = true;
+  if (got == expected) return;
+  repro::expect_text(got, expected);
+  std::istringstream got_lines(got);
+  std::istringstream expected_lines(expected);
+  Cause cause(FailureKind::wrong_value);
+  std::string shown;
+  std::size_t count = 0;
+  std::size_t wrong = 0;
+  for (std::string right; std::getline(expected_lines, right); ++count) {
+    std::string line;
+    if (std::getline(got_lines, line) && line == right) continue;
+    cause.add("parts", part_of(count));
+    if (++wrong <= lines_shown) shown += format("\ngot      {:?}\nexpected {:?}", line, right);
+  }
+  if (wrong == 0)
+    throw Failure("every line is right, but the text ends otherwise", cause.add("parts", "end"));
+  if (wrong == count) cause.add("parts", Cause::every_value);
+  throw Failure(format("{} of {} lines are wrong:{}", wrong, count, shown), cause);
 }
 
 }  // namespace cruller::pairs

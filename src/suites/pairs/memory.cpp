@@ -139,6 +139,8 @@ std::size_t buffer_size(cl_mem buffer) {
 void read_bytes(cl_mem buffer, std::size_t bytes, void* host) {
   // A read that the driver loses must not look like a buffer of zeros.
   std::fill_n(static_cast<unsigned char*>(host), bytes, poison_byte);
+  // A driver may drop a read that waits behind a failed launch, and the cause must not depend on that race.
+  CRULLER_CL(clFinish, queue);
   CRULLER_CL(clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, bytes, host, 0, nullptr, nullptr);
 }
 
