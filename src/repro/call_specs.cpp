@@ -126,7 +126,15 @@ const CallSpec* spec_of(std::string_view function) {
   return nullptr;
 }
 
+bool has_unseen_effects(std::string_view function) {
+  constexpr std::array<std::string_view, 5> others{"clCloneKernel", "clCreateKernelsInProgram",
+                                                   "clSetKernelExecInfo", "clEnqueueNativeKernel",
+                                                   "clSetDefaultDeviceCommandQueue"};
+  return function.contains("SVM") || std::ranges::contains(others, function);
+}
+
 bool is_left_out(std::string_view function, bool tests_host_api) {
+  if (has_unseen_effects(function)) return false;
   if (std::ranges::contains(host_api_specs, function, &CallSpec::function)) return !tests_host_api;
   return (function.starts_with("clGet") && spec_of(function) == nullptr) || function.ends_with("Device");
 }

@@ -48,6 +48,9 @@ struct CallSpec {
 
 /// Null for a function that cannot be recorded.
 const CallSpec* spec_of(std::string_view function);
+/// Whether the recorder cannot follow all that a call does, so that it is sound only among all of a run's
+/// calls.
+bool has_unseen_effects(std::string_view function);
 /// Whether a program can do without a function: it finds its device itself, and has no callbacks.
 bool is_left_out(std::string_view function, bool tests_host_api);
 

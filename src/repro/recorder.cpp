@@ -55,6 +55,10 @@ class CallRecorder : public CallObserver {
     Step step = run_.is_full
                     ? Step{.function = "more calls than a program can hold", .role = Role::unsupported}
                     : writer_.before(call, steps_, !run_.allowed.empty());
+    // The recorder does not see what the host writes to mapped SVM.
+    const bool maps_svm = call.function == "clEnqueueSVMMap" && run_.allowed.empty();
+    if (maps_svm || (has_unseen_effects(call.function) && !run_.is_whole))
+      step = {.function = std::string(call.function), .role = Role::unsupported};
     step.allowed = std::exchange(run_.allowed, {});
     run_.last_call = steps_;
     open_calls_[steps_] = {step.role, step.blocks};
