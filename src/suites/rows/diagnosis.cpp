@@ -43,8 +43,8 @@ constexpr std::size_t most_named = 12;
 constexpr std::size_t most_reasons = 4;
 /// So many directed inputs must have a class, and all be wrong, before it counts as their sole reason.
 constexpr std::size_t fewest_for_reason = 6;
-/// Where more than one in so many of the other inputs is wrong too, a class may be always wrong by chance.
-constexpr std::size_t others_per_wrong = 4;
+/// Where more than one input in so many is wrong, chance decides which classes are always wrong, and how.
+constexpr std::size_t inputs_per_wrong = 4;
 /// With so many wrong random inputs for each lane, a lane that has none was not spared by luck.
 constexpr std::size_t wrong_per_lane = 16;
 /// An error up to the first is an inaccuracy, and up to the second a result with some digits left.
@@ -213,7 +213,7 @@ class InputDiagnosis {
       ++others;
       wrong_others += is_wrong_[input] ? 1 : 0;
     }
-    return found <= most_reasons && wrong_others * others_per_wrong <= others ? reasons : InputClasses{};
+    return found <= most_reasons && wrong_others * inputs_per_wrong <= others ? reasons : InputClasses{};
   }
 
   bool has_any(std::size_t input, const InputClasses& among) const {
@@ -242,8 +242,13 @@ Cause diagnose(const CaseCalls& calls, const Findings& findings) {
   if (!findings.mismatch) return Cause(FailureKind::invalid_access);
   Cause cause(FailureKind::wrong_value);
   InputDiagnosis(calls, findings).add_to(cause);
-  add_results(cause, *calls.function, *calls.inputs, findings.wrong_results);
-  if (calls.dense) add_results(cause, *calls.function, *calls.dense, findings.wrong_dense);
+  Cause results(FailureKind::wrong_value);
+  add_results(results, *calls.function, *calls.inputs, findings.wrong_results);
+  if (calls.dense) add_results(results, *calls.function, *calls.dense, findings.wrong_dense);
+  // Garbage is now and then a zero or a limit as well, and not in every run.
+  const bool garbage = findings.wrong * inputs_per_wrong > findings.checked &&
+                       std::ranges::contains(results.values("results"), "far off");
+  cause.add(garbage ? Cause().add("results", "far off") : results);
   add_lanes(cause, calls, findings);
   if (findings.stray) cause.add("results", "stray write");
   return cause;
