@@ -140,7 +140,7 @@ class Grid {
       if (!rule.defines(input_)) continue;
       if (wants_telling && draw < draws_for_telling) {
         const Real size = std::fabs(rule.exact(input_));
-        if (!(size >= rule.format.min_normal && size <= rule.format.max())) continue;
+        if (std::isnan(size) || size < rule.format.min_normal || size > rule.format.max()) continue;
       }
       inputs_.bits.append_range(input_);
       // An exact function gives no sign of which way suits it, so it gets both.

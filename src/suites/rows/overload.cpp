@@ -161,12 +161,14 @@ auto packing_order(const Overload& overload) {
 
 std::vector<Parameter> Overload::arguments() const {
   std::vector<Parameter> parameters;
+  parameters.reserve(row->arguments.size());
   for (const Operand& each : row->arguments) parameters.push_back(parameter_of(*this, each));
   return parameters;
 }
 
 std::vector<Parameter> Overload::results() const {
   std::vector<Parameter> parameters;
+  parameters.reserve(row->outputs.size());
   for (const Output& output : row->outputs) parameters.push_back(parameter_of(*this, output.type));
   return parameters;
 }
@@ -242,7 +244,7 @@ std::string Overload::missing_from(const Device& device) const {
   for (const std::vector<Parameter>& parameters : {arguments(), results()}) {
     for (const Parameter& parameter : parameters) {
       const std::string_view reason = device.lacks(parameter.type);
-      if (!reason.empty() && !(parameter.type == Scalar::f16 && row->access.as_half))
+      if (!reason.empty() && (parameter.type != Scalar::f16 || !row->access.as_half))
         return std::string(reason);
     }
   }

@@ -34,6 +34,7 @@ Pack::Pack(std::span<const CaseCalls* const> members) : cases(std::from_range, m
 
 std::vector<KernelSection> Pack::sections() const {
   std::vector<KernelSection> all;
+  all.reserve(layouts.size());
   for (const Layout& layout : layouts)
     all.push_back({&layout, std::get<BufferArgument>(launch.arguments.front()).content.data()});
   return all;
@@ -99,6 +100,7 @@ std::vector<Kernel> build_kernels(const Context& context, const SourceWriter& wr
       language_option(context, overload.needs_newest_language() ? Language::newest : Language::any) +
           (overload.style == CallStyle::unoptimised ? " -cl-opt-disable" : ""));
   std::vector<Kernel> made;
+  made.reserve(kernels.size());
   for (std::size_t index = 0; index < kernels.size(); ++index)
     made.push_back(context.create_kernel(program.get(), SourceWriter::kernel_name(index)));
   return made;

@@ -146,6 +146,7 @@ std::vector<Result> PackRunner::attempt_copies(CaseGroup group, Packing packing,
   std::vector<PackedCase> copies;
   for (const PackedCase* packed : group) copies.push_back({packed->listed, other_calls(*packed)});
   std::vector<PackedCase*> members;
+  members.reserve(copies.size());
   for (PackedCase& copy : copies) members.push_back(&copy);
   std::vector<Result> results(group.size());
   try {

@@ -345,8 +345,8 @@ void Rule::accept(Input input, std::size_t lane, Expectation& expected) const {
 
 Judgement Rule::judge(const Expectation& expected, std::uint64_t got) const {
   // Of a NaN only the sign can be customary.
-  const bool unusual = expected.customary && !(same_value(type, got, *expected.customary) &&
-                                               ((got ^ *expected.customary) & top_bit(type)) == 0);
+  const bool unusual = expected.customary && (!same_value(type, got, *expected.customary) ||
+                                              ((got ^ *expected.customary) & top_bit(type)) != 0);
   if (expected.unjudged) return {.unjudged = true, .unusual = unusual};
   const bool inside = expected.accepted.contains(got);
   if (inside && (expected.tolerance == 0 || !expected.measured)) return {.unusual = unusual};

@@ -40,6 +40,7 @@ class BatchRun {
   void flush() {
     if (pack_.empty()) return;
     std::vector<PackedCase*> group;
+    group.reserve(pack_.size());
     for (PackedCase& packed : pack_) group.push_back(&packed);
     runner_.run(group);
     pack_.clear();

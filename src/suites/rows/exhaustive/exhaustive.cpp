@@ -73,6 +73,7 @@ class DenseSample : public Stages {
     Slot& slot = slots_[index];
     if (kernels_.empty() && !slot.packs.empty()) {
       std::vector<std::vector<KernelSection>> sections;
+      sections.reserve(slot.packs.size());
       for (const Pack& pack : slot.packs) sections.push_back(pack.sections());
       kernels_ = build_kernels(job_.environment.context, job_.writer, sections);
     }

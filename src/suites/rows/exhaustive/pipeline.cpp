@@ -117,6 +117,7 @@ void run_side_by_side(Stages& stages, std::size_t jobs, std::size_t slots, const
     }
   };
   std::vector<std::future<void>> threads;
+  threads.reserve(slots);
   for (std::size_t slot = 0; slot < slots; ++slot)
     threads.push_back(std::async(std::launch::async, serve, slot));
   std::size_t reported = 0;

@@ -70,6 +70,7 @@ class Stream : public Stages {
     for (step_ = tiles_ * 618 / 1000 + 1; std::gcd(step_, tiles_) != 1;) ++step_;
 
     std::vector<std::vector<KernelSection>> sections;
+    sections.reserve(layouts_.size());
     for (const Layout& layout : layouts_) sections.push_back({{&layout}});
     for (const Context* each : contexts) kernels_.push_back(build_kernels(*each, job.writer, sections));
     const std::size_t affordable = std::max<std::size_t>(room / (sizes.in + sizes.out), 2);
