@@ -22,7 +22,8 @@ run() {
   tail -n 1 "$out/log"
 }
 run compiler_mix compiler_printf_doubles 'compiler_async_uniform*' 'math/sinpi/float*' 'integer/upsample/int*' \
-  'memory/vstore_half4/*' literal/sinh/float 'image/*/image2d_R_UNORM_INT8*' \
+  'memory/vstore_half4/*' literal/sinh/float literal/pow/float_float_2nd 'random/*/0' 'api/clEnqueueReadBuffer/*' 'api/sequence/*_0' \
+  'image/*/image2d_R_UNORM_INT8*' \
   --json "$out/results.json" --repro "$out/repro" --write-baseline "$out/known.txt"
 run --piglit examples/piglit
 run --merge "$out/results.json" --baseline "$out/known.txt" --junit "$out/results.xml" --html "$out/results.html"

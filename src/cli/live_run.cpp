@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 #include <unordered_set>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"

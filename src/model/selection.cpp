@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"

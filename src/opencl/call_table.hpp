@@ -52,6 +52,7 @@
 namespace cruller {
 
 struct CallTable {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name.
 #define CRULLER_MEMBER(function, count) decltype(&::function) function;
   CRULLER_OPENCL_FUNCTIONS(CRULLER_MEMBER)
 #undef CRULLER_MEMBER

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <mutex>
 #include <ranges>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"

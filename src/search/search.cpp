@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <ranges>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"

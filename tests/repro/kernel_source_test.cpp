@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <ranges>
 
 #include "cruller/random.hpp"
 #include "repro/host_memory.hpp"

@@ -1,6 +1,7 @@
 // What a platform and a device say of themselves, and whether it agrees.
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <set>
 
 #include "base/text.hpp"

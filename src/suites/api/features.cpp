@@ -1,5 +1,6 @@
 // Optional features: SVM allocations, pipes, device-side enqueue and command buffers.
 #include <atomic>
+#include <functional>
 
 #include "base/text.hpp"
 #include "platform/symbols.hpp"

@@ -1,6 +1,7 @@
 // Reference counts, destructor callbacks, objects in great numbers, and calls from several threads.
 #include <atomic>
 #include <future>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "suites/api/calls.hpp"

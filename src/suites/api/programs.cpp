@@ -1,5 +1,6 @@
 // The routes from source to a running kernel, and kernel objects.
 #include <atomic>
+#include <ranges>
 #include <set>
 
 #include "base/text.hpp"

@@ -59,8 +59,11 @@ void await_sleep(const Device& device) {
   if (!is_cpu(device)) std::this_thread::sleep_for(device_latency);
   const Pause start = processor_time();
   // One look may miss a thread that is woken by one which then falls asleep.
-  for (Pause pause = first_pause;
-       (other_thread_is_busy() || other_thread_is_busy()) && processor_time() - start < spinning_time;
+  const auto busy_at_either_look = [] {
+    const bool at_first = other_thread_is_busy();
+    return at_first || other_thread_is_busy();
+  };
+  for (Pause pause = first_pause; busy_at_either_look() && processor_time() - start < spinning_time;
        pause = std::min(2 * pause, longest_pause))
     std::this_thread::sleep_for(pause);
 }

@@ -104,6 +104,7 @@ const std::vector<cl_image_format>& DeviceFormats::listed(cl_mem_flags flags, co
 }
 
 const Format& DeviceFormats::as_stored(const Shape& shape, cl_mem_flags access, const Format& format) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every format lives in the static table.
   if (format.padded_pixel_size() == format.pixel_size) return format;
   if (!stored_.contains(&format)) {
     Format padded = format;

@@ -133,7 +133,8 @@ class Lister {
         return format.encoding != Encoding::floating && format.fields.front().bits < 32;
       });
     }
-    for (base_.target_index = 0; base_.target_index < image::all_shapes.size(); ++base_.target_index) {
+    for (base_.target_index = 0; std::cmp_less(base_.target_index, image::all_shapes.size());
+         ++base_.target_index) {
       if (base_.target_index != base_.shape_index) add_each(Function::copy, Variant::plain, is_typical);
     }
   }
@@ -195,7 +196,7 @@ class Lister {
   void list_with_sampler(bool filters) {
     const std::size_t count = filters ? samplings.size() : samplings.size() / 2;
     new_kernel();
-    for (base_.sampling_index = 0; base_.sampling_index < count; ++base_.sampling_index) {
+    for (base_.sampling_index = 0; std::cmp_less(base_.sampling_index, count); ++base_.sampling_index) {
       const Sampling sampling = base_.sampling();
       // A half result changes the conversion and the border, which two samplers show for every format.
       const bool in_full = !base_.half || (sampling.addressing == CL_ADDRESS_CLAMP && !sampling.normalized);
@@ -203,7 +204,7 @@ class Lister {
       if (sampling.addressing != CL_ADDRESS_NONE) add_each(Function::sample, Variant::far, is_typical);
       if (shape_.layered) add_each(Function::sample, Variant::layer_ties, is_typical);
     }
-    for (base_.sampling_index = 0; base_.sampling_index < count; ++base_.sampling_index) {
+    for (base_.sampling_index = 0; std::cmp_less(base_.sampling_index, count); ++base_.sampling_index) {
       if (base_.sampling().addressing == CL_ADDRESS_NONE) new_kernel();
       add_each(Function::sample, Variant::constant, is_always_required);
     }

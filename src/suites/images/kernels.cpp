@@ -1,6 +1,7 @@
 #include "suites/images/kernels.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/text.hpp"
 #include "launch/kernel_template.hpp"

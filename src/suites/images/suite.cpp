@@ -2,6 +2,7 @@
 #include "model/suite.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <set>
 
 #include "base/stopwatch.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <ranges>
+#include <utility>
 
 #include "base/text.hpp"
 #include "cruller/checks.hpp"

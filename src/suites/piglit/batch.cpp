@@ -1,5 +1,6 @@
 #include "suites/piglit/batch.hpp"
 
+#include <functional>
 #include <map>
 #include <ranges>
 

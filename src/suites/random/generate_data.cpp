@@ -1,5 +1,6 @@
 // The generator's types, variables, places and pointers.
 #include <algorithm>
+#include <utility>
 
 #include "suites/random/generator.hpp"
 

@@ -1,5 +1,6 @@
 // The generator's numbers, conditions and calls.
 #include <algorithm>
+#include <utility>
 
 #include "suites/random/generator.hpp"
 #include "suites/random/idioms.hpp"

@@ -1,6 +1,7 @@
 // The generator's statements, and the kernel as a whole.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "suites/random/generator.hpp"
 
@@ -352,7 +353,7 @@ Node Generator::untaken(Position position) {
 }
 
 Node Generator::barrier(std::uint64_t fences) {
-  const Node barrier{Op::barrier, {}, fences};
+  Node barrier{Op::barrier, {}, fences};
   if (weights_[Choice::call] == 0 || !may_call() || !one_in(4)) return barrier;
   converged_functions_.insert(program_.functions.size());
   program_.functions.push_back(

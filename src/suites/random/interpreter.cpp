@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "suites/random/memory.hpp"
 #include "suites/random/operations.hpp"

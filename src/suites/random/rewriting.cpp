@@ -5,6 +5,7 @@
 #include <numeric>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "suites/random/interpreter.hpp"
 #include "suites/random/operations.hpp"

@@ -1,5 +1,6 @@
 // The generated kernels as the runner sees them. tree.hpp says how one is made.
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "base/stopwatch.hpp"

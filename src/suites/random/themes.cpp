@@ -1,6 +1,7 @@
 #include "suites/random/themes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace cruller::generated {
 namespace {

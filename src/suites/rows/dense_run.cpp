@@ -3,6 +3,7 @@
 #include <bitset>
 #include <cstring>
 #include <ranges>
+#include <utility>
 
 #include "suites/rows/exhaustive/block_judge.hpp"
 

@@ -1,5 +1,8 @@
 #include "suites/rows/pack.hpp"
 
+#include <ranges>
+#include <utility>
+
 #include "base/text.hpp"
 #include "opencl/driver_profile.hpp"
 #include "platform/files.hpp"

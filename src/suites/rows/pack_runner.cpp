@@ -1,6 +1,7 @@
 #include "suites/rows/pack_runner.hpp"
 
 #include <ranges>
+#include <utility>
 
 #include "repro/recorder.hpp"
 #include "suites/rows/dense_run.hpp"

@@ -1,6 +1,7 @@
 #include "suites/rows/suite.hpp"
 
 #include <deque>
+#include <utility>
 
 #include "opencl/driver_profile.hpp"
 #include "suites/rows/pack_runner.hpp"

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <list>
 #include <ranges>
+#include <utility>
 
 #include "base/text.hpp"
 #include "opencl/context.hpp"

@@ -1,5 +1,6 @@
 // The themes, and the generator of steps.
 #include <ranges>
+#include <utility>
 
 #include "base/stopwatch.hpp"
 #include "repro/recorder.hpp"

@@ -1,5 +1,7 @@
 #include "suites/rows/exhaustive/block_reference.hpp"
 
+#include <utility>
+
 #include "suites/rows/exhaustive/simd_loops.hpp"
 
 namespace cruller::rows {

@@ -1,5 +1,7 @@
 #include "suites/rows/exhaustive/input_enumeration.hpp"
 
+#include <utility>
+
 #include "suites/rows/exhaustive/simd_loops.hpp"
 
 namespace cruller::rows {

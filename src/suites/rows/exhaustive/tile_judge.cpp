@@ -1,6 +1,7 @@
 #include "suites/rows/exhaustive/tile_judge.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "suites/rows/exhaustive/simd_loops.hpp"
 
