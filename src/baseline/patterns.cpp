@@ -10,7 +10,6 @@
 namespace cruller {
 namespace {
 
-constexpr std::size_t most_words_kept = 3;
 /// The work doubles with each word. No shipped name has as many.
 constexpr std::size_t most_words = 12;
 
@@ -56,12 +55,10 @@ std::vector<std::vector<std::string>> wider_patterns(const std::string& name) {
   const std::vector<std::string> words = split(name.substr(name.rfind('/') + 1), "_");
   if (!name.contains('/') || is_glob(name) || words.size() > most_words) return {};
   const std::vector<std::string> built_ins = built_in_patterns(name);
-  std::vector<std::vector<std::string>> levels(most_words_kept + 2);
+  std::vector<std::vector<std::string>> levels(words.size() + 1);
   for (unsigned kept = 0; kept < 1U << words.size(); ++kept) {
-    const auto count = static_cast<std::size_t>(std::popcount(kept));
-    if (count > most_words_kept && count < words.size()) continue;
     const std::string detail = detail_pattern(words, kept);
-    std::vector<std::string>& level = levels[std::min(count, most_words_kept + 1)];
+    std::vector<std::string>& level = levels[static_cast<std::size_t>(std::popcount(kept))];
     for (const std::string& built_in : built_ins) {
       for (const std::string& spelling : {detail, with_widths(detail, "*"), with_widths(detail, "[0-9]*")}) {
         std::string pattern = replace_all(replace_all(built_in + '/' + spelling, "*_*", "*"), "**", "*");

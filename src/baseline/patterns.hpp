@@ -6,8 +6,8 @@
 
 namespace cruller {
 
-/// Globs that match a name and stay within its built-in, in levels from the widest to the narrowest. A level
-/// keeps none, one, two, three or all of the words of the name's last part, and may leave its widths open:
+/// Globs that match a name and stay within its built-in, in levels from the widest to the narrowest. Level N
+/// keeps N of the words of the name's last part, and may leave its widths open:
 /// `math/sin/*`, then `math/sin/float*`; `image/read_imagef/*_ties`, then `image/read_imagef/*_R_*_clamp`.
 std::vector<std::vector<std::string>> wider_patterns(const std::string& name);
 

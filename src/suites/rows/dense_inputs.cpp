@@ -80,6 +80,7 @@ class Grid {
         const bool fine = within(reach.fine) && (!lone || needs_computing(binade));
         const std::uint64_t points = fine ? fine_points : within(reach.coarse) ? coarse_points : far_points;
         // With equal steps, no window as wide as one of them is missed.
+        if (lone && is_undefined(binade.first) && is_undefined(binade.first + binade.size - 1)) continue;
         const std::uint64_t step = std::max<std::uint64_t>(binade.size / points, 1);
         for (std::uint64_t at = random_.below(step); at < binade.size; at += step) {
           if (lone) {
@@ -94,6 +95,14 @@ class Grid {
   }
 
  private:
+  /// An input outside the domain shows nothing, and a driver need not keep it from spoiling the other lanes.
+  bool is_undefined(std::uint64_t bits) {
+    return std::ranges::all_of(function_.rules, [&](const Rule& rule) {
+      rule.accept(std::span(&bits, 1), 0, expected_);
+      return expected_.unjudged;
+    });
+  }
+
   /// Whether some judged result is neither constant nor simply the argument.
   bool needs_computing(const Binade& binade) {
     for (const Rule& rule : function_.rules) {
