@@ -51,13 +51,14 @@ class BatchState {
     return cases;
   }
 
-  const Case& finish(std::size_t position) {
+  const Case& finish(std::size_t position, Status status) {
+    last_failed_ = is_failure(status);
     finished_.at(position) = true;
     return batch_[position];
   }
 
   Worker::Attempt attempt(std::optional<WorkerFailure> failure) const {
-    Worker::Attempt attempt{std::move(failure)};
+    Worker::Attempt attempt{.failure = std::move(failure), .last_failed = last_failed_};
     for (std::size_t i = 0; i < batch_.size(); ++i) {
       Batch& list = finished_[i] ? attempt.finished : begun_[i] ? attempt.suspects : attempt.untouched;
       list.push_back(batch_[i]);
@@ -71,6 +72,7 @@ class BatchState {
   std::span<const Case> batch_;
   std::vector<bool> finished_;
   std::vector<bool> begun_;
+  bool last_failed_ = false;
 };
 
 }  // namespace
@@ -155,7 +157,7 @@ Worker::Attempt WorkerProcess::run(std::span<const Case> batch, Observer& observ
                   .output = output.text}});
           }
           reply.result->output = std::move(output.text);
-          reply.result->name = state.finish(reply.positions.at(0)).name;
+          reply.result->name = state.finish(reply.positions.at(0), reply.result->status).name;
           observer.finished(std::move(*reply.result));
           break;
         }

@@ -17,7 +17,10 @@ void WorkerSlot::run(Batch batch) {
   while (!batch.empty()) {
     Worker::Attempt attempt = worker().run(batch, supervision_.observer, index_);
     history_.append_range(attempt.finished);
-    if (!attempt.failure) break;
+    if (!attempt.failure) {
+      if (attempt.last_failed && needs_own_exit(batch.back())) replace_after_failed_pair();
+      break;
+    }
 
     has_seen_failure_ = true;
     worker_.reset();
@@ -28,6 +31,14 @@ void WorkerSlot::run(Batch batch) {
     batch = std::move(attempt.untouched);
   }
   if (worker_ && worker_->is_bloated()) close();
+}
+
+/// A miscompiled kernel may have written anywhere, and would make sound cases crash long after it.
+void WorkerSlot::replace_after_failed_pair() {
+  // A bad exit may be that pair's doing too, and it has failed already. Only the others are checked again.
+  history_.pop_back();
+  if (std::exchange(worker_, nullptr)->stop()) check_exit_later(history_);
+  history_.clear();
 }
 
 /// Gives each suspect its result, and says whether a worker failed again.

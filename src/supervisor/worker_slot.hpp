@@ -29,6 +29,7 @@ class WorkerSlot {
  private:
   Worker& worker();
   bool needs_own_exit(const Case& each) const;
+  void replace_after_failed_pair();
   bool rerun_suspects(const Batch& suspects);
 
   Supervision& supervision_;

@@ -32,8 +32,9 @@ struct FakeRun : Observer {
       if (!run_.damage_lasts) history_.clear();
       history_.append_range(names_of(batch));
       if (run_.crashes(history_)) return {.failure = run_.failure, .suspects = {batch.begin(), batch.end()}};
-      for (const Case& each : batch) observer.finished({each.name});
-      return {.finished = {batch.begin(), batch.end()}};
+      for (const Case& each : batch)
+        observer.finished({each.name, each.name == run_.failing ? Status::fail : Status::pass});
+      return {.finished = {batch.begin(), batch.end()}, .last_failed = batch.back().name == run_.failing};
     }
     std::optional<WorkerFailure> check_device() override {
       return run_.crashes({}) ? run_.failure : std::nullopt;
@@ -68,6 +69,7 @@ struct FakeRun : Observer {
   }
 
   FakeSuite suite;
+  std::string failing;
   bool damage_lasts = true;  ///< From one batch to the next.
   Condition crashes = [](const Names&) { return false; };
   Condition exits_badly = crashes;
@@ -116,6 +118,17 @@ TEST(CrashSearch, DamageIsBlamedOnTheCaseThatLeftIt) {
   run.suite.packs = false;
   run.crashes = after({"10", "20"});
   EXPECT_THAT(run.go(), ElementsAre("10"));
+}
+
+TEST(CrashSearch, APairThatFailsDoesNoHarmToLaterOnes) {
+  FakeRun run;
+  run.suite.packs = false;
+  run.failing = "10";
+  run.crashes = after({"10", "20"});
+  run.exits_badly = after({"10"});
+  EXPECT_THAT(run.go(), ElementsAre("10"));
+  EXPECT_EQ(run.results["10"].status, Status::fail);
+  EXPECT_THAT(run.incidents, IsEmpty());
 }
 
 TEST(CrashSearch, ADriverThatWearsOutBlamesNoCase) {

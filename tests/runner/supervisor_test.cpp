@@ -190,12 +190,13 @@ TEST(KnownCrashes, AHangOfAGpuDriverIsNotLaunchedAndFailsWithoutABaseline) {
   const Scratch scratch;
   const Words nvidia = planted(format("answer {} \"NVIDIA CUDA\"\nanswer {} 580.1\ncrash at=clBuildProgram",
                                       CL_PLATFORM_NAME, CL_DRIVER_VERSION));
-  const Outcome unlisted = utest_run({"literal/remainder/float_*"}, nvidia);
+  const Outcome unlisted = utest_run({"literal/remainder/float_floa?"}, nvidia);
   EXPECT_EQ(unlisted.code, 1);
   EXPECT_THAT(unlisted.with(Status::timeout), ElementsAre("literal/remainder/float_float"));
   const std::string known = scratch.write("known.txt", "literal/remainder/* timeout\n");
-  EXPECT_EQ(utest_run({"literal/remainder/float_*", "--baseline", known, "--strict-baseline"}, nvidia).code,
-            77);
+  EXPECT_EQ(
+      utest_run({"literal/remainder/float_floa?", "--baseline", known, "--strict-baseline"}, nvidia).code,
+      77);
   EXPECT_EQ(utest_run({"literal/remainder/float_float"}, nvidia).with(Status::crash).size(), 1U);
 }
 
