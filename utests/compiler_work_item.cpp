@@ -121,9 +121,9 @@ void check_non_uniform_range(cl_uint dimensions) {
 
 const bool ranges_added = [] {
   for (const cl_uint dimensions : {1U, 2U, 3U}) {
-    const auto add = [dimensions](const char* name, std::function<void()> body) {
+    const auto add = [dimensions](const char* name, const std::function<void()>& body) {
       add_test(test_name({"compiler_work_item", name, std::to_string(dimensions) + "d"}),
-               both_builds_if(dimensions == 3), std::move(body));
+               both_builds_if(dimensions == 3), body);
     };
     add("ids", [=] { check_plain_range({.dimensions = dimensions}); });
     add("offset", [=] { check_plain_range({.dimensions = dimensions, .offset = some_offset}); });

@@ -11,8 +11,9 @@ Worker& WorkerSlot::worker() {
 }
 
 void WorkerSlot::run(Batch batch) {
-  // The worker exits as soon as the pairs end, so that a later crash does not make them all run again.
-  if (!history_.empty() && needs_own_exit(history_.back()) && !needs_own_exit(batch.front())) close();
+  // Each suite gets a fresh worker. What one leaves behind in the driver then cannot fail the next, and a
+  // later crash does not make all the pairs run again.
+  if (!history_.empty() && history_.back().suite != batch.front().suite) close();
 
   while (!batch.empty()) {
     Worker::Attempt attempt = worker().run(batch, supervision_.observer, index_);

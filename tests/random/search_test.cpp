@@ -86,7 +86,7 @@ class FakeWorker : public Worker {
   FakeDriver driver_;
 };
 
-FakeDriver failing_with(std::string needed, Status status = Status::fail) {
+FakeDriver failing_with(const std::string& needed, Status status = Status::fail) {
   return [=](const std::string& text) {
     return std::ranges::all_of(needed, [&](char letter) { return text.contains(letter); }) ? status
                                                                                            : Status::pass;

@@ -1,4 +1,6 @@
 // Explicit conversions, casts and reinterpretation.
+#include <vector>
+
 #include <cruller/rows.hpp>
 
 #include "shared.hpp"

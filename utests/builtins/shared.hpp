@@ -25,7 +25,7 @@ struct UnsignedOf<Integer> {
   __extension__ using Type = unsigned __int128;
 };
 template <class T>
-using Unsigned = typename UnsignedOf<T>::Type;
+using Unsigned = UnsignedOf<T>::Type;
 
 /// The limit of the result's type, or of `T` if that is lower.
 template <class T>
