@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "baseline/expectations.hpp"
 #include "cruller/random.hpp"
 #include "model/batches.hpp"
 #include "model/names.hpp"
@@ -26,6 +27,17 @@ TEST(ResultFile, OneOfFormatOneOpensWhole) {
   EXPECT_TRUE(run.results[1].known);
   EXPECT_TRUE(std::isinf(*run.results[1].accuracy->max_error));
   EXPECT_EQ(run.results[2].measurement->high, 2266.0);
+}
+
+// Release 0.1 wrote these two. They must never be edited.
+TEST(ResultFile, OneOfTheFirstReleaseIsStillExcusedByItsBaseline) {
+  cruller::Run run = load_run(testing::source_path("tests/report/release-0.1.json"));
+  ASSERT_EQ(run.results.size(), 8U);
+  EXPECT_EQ(verdict_of(run), RunVerdict::failed);
+  const Baseline baseline = Baseline::load(testing::source_path("tests/report/release-0.1.txt"));
+  Expectations(baseline).judge(run);
+  EXPECT_EQ(Tally(run.results)[Verdict::known], 7U);
+  EXPECT_EQ(verdict_of(run), RunVerdict::passed);
 }
 
 TEST(ResultFile, WhatCouldReadAsAPassIsRefused) {
