@@ -10,7 +10,8 @@
 namespace cruller {
 
 /// Equal for the failures of one bug. A build error or an API error is known by its cause alone. Any
-/// other cause says too little for that, and counts within one built-in, pair or generated suite.
+/// other cause says too little for that, and counts within one built-in, pair or generated suite, in all its
+/// types.
 std::string bug_of(const Result& result);
 
 /// The results with the same `bug_of`, as indexes into `results`, of those for which `wanted` holds. Groups
