@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "platform/interrupt.hpp"
+#include "supervisor/batch_queue.hpp"
 #include "supervisor/worker_slot.hpp"
 
 namespace cruller {
@@ -62,11 +63,15 @@ Supervision supervision_for(const Settings& settings, Observer& observer) {
 void supervise(std::vector<Batch> batches, const Settings& settings, Observer& observer,
                std::unique_ptr<Worker> started) {
   Supervision supervision = supervision_for(settings, observer);
-  std::atomic<std::size_t> next = 0;
-  in_parallel(std::min(settings.workers, batches.size()), [&](std::size_t index) {
+  const std::size_t slots = std::min(settings.workers, batches.size());
+  BatchQueue queue(std::move(batches));
+  in_parallel(slots, [&](std::size_t index) {
     WorkerSlot slot(supervision, index, index == 0 ? std::move(started) : nullptr);
-    for (std::size_t taken = 0; observer.wants_more() && (taken = next++) < batches.size();)
-      slot.run(std::move(batches[taken]));
+    const Suite* suite = nullptr;
+    for (std::optional<Batch> batch; observer.wants_more() && (batch = queue.take(suite));) {
+      suite = batch->front().suite;
+      slot.run(*std::move(batch));
+    }
     slot.close();
   });
 }
