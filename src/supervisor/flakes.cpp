@@ -56,7 +56,7 @@ std::map<std::string, Result> run_again(const Batch& failed, RunRecord& record, 
 /// Cases that share no program still share a worker, in which one can spoil the driver for the next.
 /// Gives the failure of a case that passes alone, if it comes back after the cases that precede it.
 std::optional<Result> failure_after_others(const Case& victim, RunRecord& record, Settings settings) {
-  if (victim.suite->kind() != Kind::test || victim.suite->batch_cost(settings) > 0) return std::nullopt;
+  if (victim.suite->kind() != Kind::test) return std::nullopt;
   Batch group;
   for (const Case& each : record.cases()) {
     if (each.name == victim.name) break;

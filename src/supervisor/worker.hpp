@@ -45,7 +45,7 @@ class Worker {
     Batch finished;
     Batch suspects;  ///< Under way when the failure came.
     Batch untouched;
-    bool last_failed = false;  ///< Whether the last of the finished cases failed.
+    Batch failed;  ///< Those of the finished cases that failed.
   };
   virtual Attempt run(std::span<const Case> batch, Observer& observer, std::size_t slot) = 0;
 

@@ -52,13 +52,13 @@ class BatchState {
   }
 
   const Case& finish(std::size_t position, Status status) {
-    last_failed_ = is_failure(status);
     finished_.at(position) = true;
+    if (is_failure(status)) failed_.push_back(batch_[position]);
     return batch_[position];
   }
 
   Worker::Attempt attempt(std::optional<WorkerFailure> failure) const {
-    Worker::Attempt attempt{.failure = std::move(failure), .last_failed = last_failed_};
+    Worker::Attempt attempt{.failure = std::move(failure), .failed = failed_};
     for (std::size_t i = 0; i < batch_.size(); ++i) {
       Batch& list = finished_[i] ? attempt.finished : begun_[i] ? attempt.suspects : attempt.untouched;
       list.push_back(batch_[i]);
@@ -72,7 +72,7 @@ class BatchState {
   std::span<const Case> batch_;
   std::vector<bool> finished_;
   std::vector<bool> begun_;
-  bool last_failed_ = false;
+  Batch failed_;
 };
 
 }  // namespace

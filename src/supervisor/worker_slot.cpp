@@ -19,7 +19,9 @@ void WorkerSlot::run(Batch batch) {
     Worker::Attempt attempt = worker().run(batch, supervision_.observer, index_);
     history_.append_range(attempt.finished);
     if (!attempt.failure) {
-      if (attempt.last_failed && needs_own_exit(batch.back())) replace_after_failed_pair();
+      failed_.insert_range(names_of(attempt.failed));
+      // A miscompiled kernel may have written anywhere, and would make sound cases crash long after it.
+      if (!attempt.failed.empty() && needs_own_exit(batch.back())) stop_worker();
       break;
     }
 
@@ -34,12 +36,18 @@ void WorkerSlot::run(Batch batch) {
   if (worker_ && worker_->is_bloated()) close();
 }
 
-/// A miscompiled kernel may have written anywhere, and would make sound cases crash long after it.
-void WorkerSlot::replace_after_failed_pair() {
-  // A bad exit may be that pair's doing too, and it has failed already. Only the others are checked again.
-  history_.pop_back();
-  if (std::exchange(worker_, nullptr)->stop()) check_exit_later(history_);
-  history_.clear();
+void WorkerSlot::stop_worker() {
+  Batch history = std::exchange(history_, {});
+  const std::optional<WorkerFailure> failure = std::exchange(worker_, nullptr)->stop();
+  if (!failure) return;
+  // A bad exit may be the doing of a case that has failed already, such as an invalid call that the driver
+  // accepted. The others must show it without those.
+  if (std::erase_if(history, [this](const Case& each) { return failed_.contains(each.name); }) > 0) {
+    exit_unchecked_.append_range(history);
+  } else {
+    search_.blame_exit(*failure, history);
+    has_seen_failure_ = true;
+  }
 }
 
 /// Gives each suspect its result, and says whether a worker failed again.
@@ -80,13 +88,12 @@ void WorkerSlot::check_exit_later(std::span<const Case> cases) {
 }
 
 void WorkerSlot::close() {
-  const auto judge_exit = [this](const std::optional<WorkerFailure>& failure, Batch& cases) {
-    if (failure) search_.blame_exit(*failure, cases);
-    has_seen_failure_ |= failure.has_value();
-    cases.clear();
-  };
-  if (worker_) judge_exit(std::exchange(worker_, nullptr)->stop(), history_);
-  if (!exit_unchecked_.empty()) judge_exit(search_.replay(exit_unchecked_), exit_unchecked_);
+  if (worker_) stop_worker();
+  const Batch unchecked = std::exchange(exit_unchecked_, {});
+  if (const auto failure = unchecked.empty() ? std::nullopt : search_.replay(unchecked)) {
+    search_.blame_exit(*failure, unchecked);
+    has_seen_failure_ = true;
+  }
   supervision_.observer.working_on(index_, {});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "supervisor/crash_search.hpp"
 
@@ -29,7 +30,7 @@ class WorkerSlot {
  private:
   Worker& worker();
   bool needs_own_exit(const Case& each) const;
-  void replace_after_failed_pair();
+  void stop_worker();
   bool rerun_suspects(const Batch& suspects);
 
   Supervision& supervision_;
@@ -37,7 +38,8 @@ class WorkerSlot {
   CrashSearch search_;
   std::unique_ptr<Worker> worker_;
   Batch history_;         ///< What the present worker has finished.
-  Batch exit_unchecked_;  ///< Finished cases that need an exit, and whose worker was lost.
+  Batch exit_unchecked_;  ///< Finished cases after which no worker has been seen to exit well.
+  std::set<std::string> failed_;
   bool has_seen_failure_ = false;
 };
 

@@ -17,6 +17,7 @@ struct Neighbours {
   std::string right;       ///< A piece of the victim's source.
   std::string wrong;       ///< A miscompilation of that.
   std::string in_company;  ///< The condition under which a fault needs the neighbour.
+  FailureKind miscompiled = FailureKind::wrong_value;
 };
 
 void PrintTo(const Neighbours& cases, std::ostream* out) { *out << cases.suite; }
@@ -83,7 +84,7 @@ TEST_P(SameFault, OnceIsOneFlakyCase) {
 
 TEST_P(SameFault, ASteadyMiscompilationFailsItsCaseAndItsReproducer) {
   const Result victim = run_with(replacing(cases_.wrong), {"--repro", scratch_.path("out")});
-  expect_only_the_victim(victim, Status::fail, FailureKind::wrong_value);
+  expect_only_the_victim(victim, Status::fail, cases_.miscompiled);
   EXPECT_THAT(victim.fails_with, ::testing::IsEmpty());
   const std::string program = scratch_.path("repro");
   ASSERT_EQ(run_command({"cc", victim.reproducer + "/repro.c", "-o", program, "-lOpenCL"}).code, 0);
@@ -98,7 +99,7 @@ TEST_P(SameFault, ASteadyBuildErrorFailsItsCase) {
 
 TEST_P(SameFault, AMiscompilationBesideANeighbourNamesIt) {
   const Result victim = run_with(replacing(cases_.wrong) + ' ' + cases_.in_company);
-  expect_only_the_victim(victim, Status::fail, FailureKind::wrong_value);
+  expect_only_the_victim(victim, Status::fail, cases_.miscompiled);
   EXPECT_THAT(victim.fails_with, ::testing::UnorderedElementsAre(cases_.victim, cases_.neighbour));
 }
 
@@ -109,15 +110,19 @@ TEST_P(SameFault, ACrashIsBlamedOnItsCase) {
 
 INSTANTIATE_TEST_SUITE_P(
     EverySuite, SameFault,
-    ::testing::Values(Neighbours{"pairs", "compiler_mix", "compiler_float2int", "= mix(x[", "= 1 + mix(x[",
-                                 "after=compiler_float2int"},
-                      Neighbours{"rows", "integer/clz/int2", "integer/abs/int2", "clz(", "~clz(",
-                                 "source=abs("},
-                      Neighbours{"images", "image/read_imagef/image2d_RGBA_UNORM_INT8",
-                                 "image/write_imagef/image2d_RGBA_UNORM_INT8", "read_imagef(",
-                                 "1 + read_imagef(", "source=write_imagef"},
-                      Neighbours{"piglit", "piglit/victim/k", "piglit/neighbour/k", "*victim_out = 7",
-                                 "*victim_out = 8", "source=neighbour"}),
+    ::testing::Values(
+        Neighbours{"pairs", "compiler_mix", "compiler_float2int", "= mix(x[", "= 1 + mix(x[",
+                   "after=compiler_float2int"},
+        Neighbours{"rows", "integer/clz/int2", "integer/abs/int2", "clz(", "~clz(", "source=abs("},
+        Neighbours{"images", "image/read_imagef/image2d_RGBA_UNORM_INT8",
+                   "image/write_imagef/image2d_RGBA_UNORM_INT8", "read_imagef(", "1 + read_imagef(",
+                   "source=write_imagef"},
+        Neighbours{"piglit", "piglit/victim/k", "piglit/neighbour/k", "*victim_out = 7", "*victim_out = 8",
+                   "source=neighbour"},
+        Neighbours{"random", "random/atomics/1", "random/atomics/0", "atomic_sub(", "atomic_add(",
+                   "source=atomic_and("},
+        Neighbours{"api", "api/clBuildProgram/again_with_other_options", "api/clCreateProgramWithBinary/runs",
+                   "*out = VALUE", "*out = 1 + VALUE", "after=k", FailureKind::assertion}),
     [](const auto& each) { return each.param.suite; });
 
 }  // namespace

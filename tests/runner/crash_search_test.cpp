@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
+#include "supervisor/batch_queue.hpp"
 #include "supervisor/protocol.hpp"
 #include "supervisor/worker_slot.hpp"
 
@@ -32,9 +33,12 @@ struct FakeRun : Observer {
       if (!run_.damage_lasts) history_.clear();
       history_.append_range(names_of(batch));
       if (run_.crashes(history_)) return {.failure = run_.failure, .suspects = {batch.begin(), batch.end()}};
-      for (const Case& each : batch)
+      Attempt attempt{.finished = {batch.begin(), batch.end()}};
+      for (const Case& each : batch) {
         observer.finished({each.name, each.name == run_.failing ? Status::fail : Status::pass});
-      return {.finished = {batch.begin(), batch.end()}, .last_failed = batch.back().name == run_.failing};
+        if (each.name == run_.failing) attempt.failed.push_back(each);
+      }
+      return attempt;
     }
     std::optional<WorkerFailure> check_device() override {
       return run_.crashes({}) ? run_.failure : std::nullopt;
@@ -129,6 +133,31 @@ TEST(CrashSearch, APairThatFailsDoesNoHarmToLaterOnes) {
   EXPECT_THAT(run.go(), ElementsAre("10"));
   EXPECT_EQ(run.results["10"].status, Status::fail);
   EXPECT_THAT(run.incidents, IsEmpty());
+}
+
+TEST(CrashSearch, ABadExitCountsOnlyIfItComesWithoutTheCasesThatFailed) {
+  for (const bool needs_failing_case : {true, false}) {
+    FakeRun run;
+    run.failing = "10";
+    run.exits_badly = after(needs_failing_case ? Names{"10", "20"} : Names{"20"});
+    EXPECT_EQ(run.go(), (needs_failing_case ? Names{"10"} : Names{"10", "20"}));
+    EXPECT_THAT(run.incidents, IsEmpty());
+  }
+}
+
+TEST(BatchQueue, SpreadsSlotsOverTheSuitesAndKeepsEachWithItsOwn) {
+  FakeSuite small;
+  FakeSuite large;
+  std::vector<Batch> batches(2, {{.cost = 1, .suite = &small}});
+  batches.insert(batches.end(), 9, {{.cost = 1, .suite = &large}});
+  BatchQueue queue(batches);
+  const auto suite_after = [&](const Suite* current) { return queue.take(current).value().front().suite; };
+  EXPECT_EQ(suite_after(nullptr), &small);
+  EXPECT_EQ(suite_after(nullptr), &large);
+  EXPECT_EQ(suite_after(nullptr), &large);
+  EXPECT_EQ(suite_after(&small), &small);
+  for (int left = 7; left > 0; --left) EXPECT_EQ(suite_after(&small), &large);
+  EXPECT_FALSE(queue.take(&large));
 }
 
 TEST(CrashSearch, ADriverThatWearsOutBlamesNoCase) {
