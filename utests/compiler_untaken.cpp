@@ -51,8 +51,11 @@ const bool untaken_paths_added = [] {
                                            {"in_loop", in_loop},
                                            {"in_switch", in_switch}}) {
       const std::string name = test_name({statement, place});
-      add_test("compiler_untaken_" + name, both_builds_if(statement == "return"),
-               [=] { check_untaken(name, reference); });
+      add_test("compiler_untaken_" + name, both_builds_if(statement == "return"), [=] {
+        if (statement == "endless_loop" && (cruller::test_device().type & CL_DEVICE_TYPE_CPU) == 0)
+          OCL_SKIP("if it were miscompiled, it could take down a device that is no CPU");
+        check_untaken(name, reference);
+      });
     }
   }
   return true;
