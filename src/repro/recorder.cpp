@@ -62,6 +62,7 @@ class CallRecorder : public CallObserver {
       step = {.function = std::string(call.function), .role = Role::unsupported};
     step.allowed = std::exchange(run_.allowed, {});
     run_.last_call = steps_;
+    run_.last_results = StepWriter::results_of(call, steps_);
     open_calls_[steps_] = {step.role, step.blocks};
     if (step.role == Role::command) run_.captured.push_back(steps_);
     call.tag = add(std::move(step));
@@ -103,6 +104,13 @@ class CallRecorder : public CallObserver {
     const std::scoped_lock lock(mutex_);
     append({.judged = run_.last_call, .allowed = codes_text(allowed)});
     add_check({.step = run_.last_call});
+  }
+
+  void expect_no_results() {
+    const std::scoped_lock lock(mutex_);
+    // Its status was right, so the program goes on past it.
+    append({.judged = run_.last_call});
+    add_check({.step = run_.last_call, .code = format("({}) != 0", join(run_.last_results, " || "))});
   }
 
   void expect_answer(std::uint64_t least, std::uint64_t most) {
@@ -213,6 +221,7 @@ class CallRecorder : public CallObserver {
     bool is_whole = false;
     std::optional<StepIndex> last_kept;  ///< Of a whole run: the last step but for queries.
     StepIndex last_call = 0;
+    std::vector<std::string> last_results;
     std::string allowed;  ///< For the next call.
     std::optional<std::uint64_t> completed_later;
     std::vector<StepIndex> captured;  ///< The start of the capture, and the commands since.
@@ -340,6 +349,10 @@ void expect_answer(std::uint64_t least, std::uint64_t most) {
 
 void expect_callback(const void* data, cl_int status) {
   if (recording()) call_recorder->expect_callback(reinterpret_cast<std::uintptr_t>(data), status);
+}
+
+void expect_no_results() {
+  if (recording()) call_recorder->expect_no_results();
 }
 
 void cannot_check() {

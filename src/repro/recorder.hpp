@@ -39,6 +39,8 @@ void start_whole_run();
 void announce_refusal(std::span<const cl_int> allowed);
 /// Says that the last call should have given one of these codes.
 void expect_status(std::span<const cl_int> allowed);
+/// Says that the last call, which was refused, should have given no object and no event.
+void expect_no_results();
 /// Says between which numbers the last query or read should have been. One number may be a handle or a
 /// pointer.
 void expect_answer(std::uint64_t least, std::uint64_t most);

@@ -65,6 +65,16 @@ void StepWriter::after(const ApiCall& call, StepIndex index) {
   }
 }
 
+std::vector<std::string> StepWriter::results_of(const ApiCall& call, StepIndex index) {
+  std::vector<std::string> names;
+  const CallSpec* spec = spec_of(call.function);
+  if (spec == nullptr) return names;
+  if (!spec->result.empty()) names.push_back(format("{}@{}", result_name(*spec), index));
+  if (spec->parameters.contains('E') && argument_of(*spec, call.arguments, 'E') != 0)
+    names.push_back(format("event@{}", index));
+  return names;
+}
+
 void StepWriter::start_run() {
   for (const std::shared_ptr<Object>& object : objects_ | std::views::values) object->last_launch.reset();
 }

@@ -265,7 +265,7 @@ class StepWriter::Translation {
   }
 
   std::string event_text() {
-    step_.code += format("cl_event event@{};\n", index_);
+    step_.code += format("cl_event event@{} = NULL;\n", index_);
     return format("&event@{}", index_);
   }
 

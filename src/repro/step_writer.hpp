@@ -62,6 +62,8 @@ class StepWriter {
   /// The call was not recorded, so a handle that it gave is no longer the object that had that address.
   void forget(const ApiCall& call) { objects_.erase(call.result); }
   void start_run();
+  /// The variables for the object and the event that a call gives.
+  static std::vector<std::string> results_of(const ApiCall& call, StepIndex index);
   /// The C text for a handle, or for a pointer into SVM or into the host memory of a buffer.
   std::optional<std::string> name_of(std::uint64_t address) const;
 

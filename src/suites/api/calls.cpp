@@ -146,8 +146,13 @@ class EntryExpander {
       const auto [status, has_object] = call_with(f, entry, changes, allowed);
       if (has_failed_event) f.leave_objects();
       // A link that fails may leave a program, for its log.
-      if (f.expect_status(status, allowed, detail) && status != CL_LINK_PROGRAM_FAILURE)
-        f.expect(!has_object, "result of a refused call", "it is not null");
+      if (!f.expect_status(status, allowed, detail) || status == CL_LINK_PROGRAM_FAILURE) return;
+      f.expect(!has_object, "result of a refused call", "it is not null", repro::expect_no_results);
+      // A command behind a failed event was enqueued before it failed.
+      if (entry.traits.command != 0 && !has_failed_event) {
+        f.expect(*static_cast<cl_event*>(f[event_place]) == nullptr, "event of a refused call",
+                 "it is not null", repro::expect_no_results);
+      }
     };
     rules_.emplace_back(std::move(name), std::move(run), cost_);
   }
