@@ -22,6 +22,8 @@ bool is_type_name(std::string_view word) {
 std::string subject_of(std::string_view name) {
   if (const std::string_view generated = generated_glob(name); !generated.empty())
     return std::string(generated);
+  // A driver checks one condition, such as `null_in_list`, in one place for all its functions.
+  if (name.starts_with("api/") && name.contains('.')) return std::string(name.substr(name.find('.') + 1));
   std::string family = family_of(name);
   family.erase(0, family.find('/') + 1);
   if (family.starts_with("read_image") || family.starts_with("write_image"))

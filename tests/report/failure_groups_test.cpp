@@ -17,6 +17,8 @@ TEST(FailureGroups, OneBugIsOneGroupInEveryTypeAndWayOfCalling) {
             zero);
   EXPECT_EQ(bug("literal/convert_int4_sat_rte/float4", "crash"),
             bug("literal/convert_uchar_sat_rte/double", "crash"));
+  EXPECT_EQ(bug("api/clEnqueueTask/invalid_event_wait_list.null_in_list", "crash"),
+            bug("api/clEnqueueCopyImage/invalid_event_wait_list.null_in_list", "crash"));
   EXPECT_EQ(bug("image/read_imagef/image2d", "crash"), bug("image/read_imageui/image3d", "crash"));
   EXPECT_EQ(bug("compiler_printf_int2_unoptimised", "crash"), bug("compiler_printf_double", "crash"));
 }
