@@ -1,6 +1,5 @@
-// Rates that global memory does not limit: multiply-add, some built-in functions, and local memory.
-#include <array>
-#include <bit>
+// Rates that global memory does not limit: multiply-add, and reads of local and constant memory.
+#include <numeric>
 
 #include "support.hpp"
 
@@ -92,88 +91,41 @@ double multiply_add(Scalar type) {
            }});
 }
 
-/// A kernel that slides a window over a small table in buf[1], and adds up `result` of each word in it.
-struct TableFunction {
-  const char* name;
-  std::uint32_t (*input)(std::uint32_t random);
-  std::uint32_t (*result)(std::uint32_t input);
-};
-
-double measure_table(const TableFunction& function, const std::vector<std::size_t>& widths, std::size_t items,
-                     cruller::Work each_word) {
-  Words table = cruller::random_bits<std::uint32_t>(table_words);
-  for (std::uint32_t& word : table) word = function.input(word);
+/// Each work-item adds up a window of a table. In local memory each starts at a place of its own.
+double read_table(const std::string& space, std::size_t lanes) {
+  const cruller::Device& facts = cruller::test_device();
+  const bool local = space == "local";
+  if ((local ? facts.local_memory : facts.constant_memory) < table_words * sizeof(cl_uint))
+    OCL_SKIP("needs 16 KiB of " + space + " memory");
+  const Words table = cruller::random_bits<std::uint32_t>(table_words);
   OCL_CREATE_BUFFER_FROM(buf[1], table);
-  each_word.amount *= static_cast<double>(items * window_words);
-  return measure_sums({.kernel = function.name,
-                       .widths = widths,
-                       .work = each_word,
+  const std::size_t items = many_items();
+  return measure_sums({.kernel = "sum_" + space,
+                       .widths = {lanes},
+                       .work = cruller::bytes_moved(items * window_words * sizeof(cl_uint),
+                                                    "bytes read from " + space + " memory"),
                        .items = [&](std::size_t) { return items; },
                        .set_arguments = [] { OCL_SET_ARGS(buf[0], buf[1], cruller::launch_counter()); },
                        .expected =
-                           [&](std::size_t start, std::size_t lanes) {
-                             std::uint32_t sum = 0;
-                             for (std::size_t i = 0; i < window_words; ++i)
-                               sum += function.result(table[start * lanes + i]);
-                             return sum;
+                           [&](std::size_t start, std::size_t) {
+                             const auto window =
+                                 std::span(table).subspan(local ? start * lanes : 0, window_words);
+                             return std::accumulate(window.begin(), window.end(), std::uint32_t{0});
                            }});
 }
 
-std::uint32_t same_bits(std::uint32_t bits) { return bits; }
-/// A float from -512 to 512 in steps of 1/256.
-std::uint32_t small_float(std::uint32_t random) {
-  return as_uint(static_cast<float>(random >> 14) / 256 - 512);
-}
-/// Two finite halves.
-std::uint32_t two_halves(std::uint32_t random) { return (random & 0x9fff9fff) | 0x20002000; }
-std::uint32_t widened(std::uint32_t half) { return __half_to_float(static_cast<std::uint16_t>(half)); }
-std::uint32_t truncated(float value) { return static_cast<std::uint32_t>(static_cast<std::int32_t>(value)); }
-
-// The inputs of mix are so short that every way to work it out is exact.
-constexpr std::array<TableFunction, 8> built_ins{{
-    {"mix", small_float,
-     [](std::uint32_t x) { return as_uint(as_float(x) + (1024 - as_float(x)) * 0.375F); }},
-    {"upsample", same_bits, [](std::uint32_t x) { return std::rotl(x, 16); }},
-    {"int2float", same_bits,
-     [](std::uint32_t x) { return as_uint(static_cast<float>(static_cast<std::int32_t>(x))); }},
-    {"float2int", small_float, [](std::uint32_t x) { return truncated(as_float(x)); }},
-    {"float2int_sat_rte", small_float,
-     [](std::uint32_t x) { return truncated(std::nearbyint(as_float(x))); }},
-    {"float2uchar_sat", small_float,
-     [](std::uint32_t x) { return truncated(std::clamp(as_float(x), 0.0F, 255.0F)); }},
-    {"vload_half", two_halves, [](std::uint32_t x) { return widened(x) + widened(x >> 16); }},
-    {"vstore_half", [](std::uint32_t random) { return small_float(random | 1 << 14); },
-     [](std::uint32_t x) -> std::uint32_t { return __float_to_half(x); }},
-}};
-
-double built_in(const TableFunction& function) {
-  const std::string name = std::string("sum_") + function.name;
-  const double results_a_word = function.input == two_halves ? 2 : 1;
-  return measure_table({name.c_str(), function.input, function.result},
-                       on_cpu() ? std::vector<std::size_t>{16} : std::vector<std::size_t>{4},
-                       std::max<std::size_t>(16, many_items() / 8),
-                       {results_a_word, "Gelem/s", "results, from cached inputs"});
-}
-
-double local_memory(std::size_t lanes) {
-  if (cruller::test_device().local_memory < table_words * sizeof(cl_uint))
-    OCL_SKIP("needs 16 KiB of local memory");
-  return measure_table({"sum_local", same_bits, same_bits}, {lanes}, many_items(),
-                       cruller::bytes_moved(sizeof(cl_uint), "bytes read from local memory"));
-}
-
 const bool compute = [] {
-  for (const unsigned lanes : {1U, 2U, 4U, 8U, 16U}) {
-    cruller::add_benchmark("benchmark_local_memory_uint" + (lanes == 1 ? "" : std::to_string(lanes)),
-                           [lanes] { return local_memory(lanes); });
+  for (const std::string space : {"local", "constant"}) {
+    for (const unsigned lanes : {1U, 2U, 4U, 8U, 16U}) {
+      cruller::add_benchmark(
+          "benchmark_" + space + "_memory_uint" + (lanes == 1 ? "" : std::to_string(lanes)),
+          [space, lanes] { return read_table(space, lanes); }, "GB/s",
+          support::usual_if(lanes == 1 || lanes == 4));
+    }
   }
   for (const Scalar type : {Scalar::f32, Scalar::f64, Scalar::f16, Scalar::u32}) {
     const std::string name(type == Scalar::u32 ? "int" : cruller::name_of(type));
     cruller::add_benchmark("benchmark_mad_" + name, [type] { return multiply_add(type); });
-  }
-  for (const TableFunction& function : built_ins) {
-    cruller::add_benchmark(std::string("benchmark_") + function.name,
-                           [&function] { return built_in(function); });
   }
   return true;
 }();

@@ -23,13 +23,17 @@ double time_subtract(const timeval* later, const timeval* earlier, timeval* diff
 
 namespace cruller {
 
-/// Whether a benchmark runs by default, or only with `-a` or by its name.
+/// Whether a benchmark runs by default, or only with `-a` or a filter.
 enum class Inclusion { usual, extra };
 
 /// Registers a benchmark under a computed name. A body that calls `measure` runs once, and must return what
 /// that gave it; any other is repeated. Returns true, so that it can initialise a static variable.
 bool add_benchmark(std::string name, std::function<double()> body, std::string unit = "GB/s",
                    Inclusion inclusion = Inclusion::usual);
+
+/// Gives the benchmark of a table row's case, such as "math/sin/float4", a further name, under which it runs
+/// by default. The row must be linked into the runner. Returns true.
+bool add_row_benchmark(std::string name, std::string row_case);
 
 /// Picks the fastest variant, warms up, times batches of runs on `queue` and verifies. Gives the median.
 double measure(const Workload& workload);

@@ -38,16 +38,11 @@ kernel void multiply_add(global uint* sums, uint factor, uint term, global uint*
 #define TABLE (4096 / LANES)
 #define WINDOW (2048 / LANES)
 
-// Adds up the bits of `result` for each vector `x`, at place `at`, in this work-item's window of the table.
-// With a single sum, each addition would wait for the last.
-#define SUM_OVER_WINDOW(table, result)                                          \
+// Stores the sum of the window of a table that starts at `first`. With a single sum, each addition would wait for the last.
+#define SUM_OVER_WINDOW(table, first)                                           \
   Vector sum[4] = {0};                                                          \
   for (int i = 0; i < WINDOW; i += 32) {                                        \
-    EACH(u, 32) {                                                               \
-      const size_t at = START + i + u;                                          \
-      const Vector x = table[at];                                               \
-      sum[u % 4] += VECTOR(as_uint)(result);                                    \
-    }                                                                           \
+    EACH(u, 32) sum[u % 4] += table[first + i + u];                             \
   }                                                                             \
   sums[get_global_id(0)] = sum_of_lanes((sum[0] + sum[1]) + (sum[2] + sum[3])); \
   count_launch(launches)
@@ -56,36 +51,14 @@ kernel void sum_local(global uint* sums, global const Vector* table, global uint
   local Vector copy[TABLE];
   for (size_t i = get_local_id(0); i < WINDOW + get_local_size(0); i += get_local_size(0)) copy[i] = table[i];
   barrier(CLK_LOCAL_MEM_FENCE);
-  SUM_OVER_WINDOW(copy, x);
+  SUM_OVER_WINDOW(copy, START);
 }
 
-#if LANES > 1
-
-#define BUILT_IN(name, result)                                                                 \
-  kernel void sum_##name(global uint* sums, global const Vector* table, global uint* launches) { \
-    SUM_OVER_WINDOW(table, result);                                                            \
-  }
-#define AS_FLOAT(x) VECTOR(as_float)(x)
-
-Vector load_halves(global const Vector* table, size_t index) {
-  global const half* halves = (global const half*)table;
-  return VECTOR(as_uint)(VECTOR(vload_half)(2 * index, halves)) + VECTOR(as_uint)(VECTOR(vload_half)(2 * index + 1, halves));
+// All work-items read the same place, which is what constant memory is made for. `first` is 0, but a compiler that knew
+// it to be the same for all would add the window up only once.
+kernel void sum_constant(global uint* sums, constant Vector* table, global uint* launches) {
+  const size_t first = get_global_id(0) & get_global_offset(0);
+  SUM_OVER_WINDOW(table, first);
 }
 
-Vector store_halves(VECTOR(float) values) {
-  VECTOR(ushort) halves;
-  VECTOR(vstore_half)(values, 0, (private half*)&halves);
-  return VECTOR(convert_uint)(halves);
-}
-
-BUILT_IN(mix, mix(AS_FLOAT(x), (VECTOR(float))1024, 0.375f))
-BUILT_IN(upsample, upsample(VECTOR(convert_ushort)(x), VECTOR(convert_ushort)(x >> 16)))
-BUILT_IN(int2float, VECTOR(convert_float)(VECTOR(as_int)(x)))
-BUILT_IN(float2int, VECTOR(convert_int)(AS_FLOAT(x)))
-BUILT_IN(float2int_sat_rte, PASTE(VECTOR(convert_int), _sat_rte)(AS_FLOAT(x)))
-BUILT_IN(float2uchar_sat, VECTOR(convert_uint)(PASTE(VECTOR(convert_uchar), _sat)(AS_FLOAT(x))))
-BUILT_IN(vload_half, load_halves(table, at))
-BUILT_IN(vstore_half, store_halves(AS_FLOAT(x)))
-
-#endif
 #endif

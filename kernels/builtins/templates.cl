@@ -120,3 +120,34 @@ INFINITY
 $function(offset, base)
 //@ store
     $function(a, offset, base); /* $case */
+
+// ---- A benchmark repeats the call; src/suites/rows/speed/timed_call.hpp says how. The lanes of `zeros` are 0, which
+// the compiler cannot know. Each block of work-items reads the same inputs, and has an output of its own.
+
+//@ timed_kernel
+kernel void $name($space const uchar* restrict in, global uchar* restrict blocks, uint block_bytes,
+                  global uint* restrict turns_taken, uint turns, uint4 zeros) {
+  const size_t i = get_global_id(0) % $items;
+  global uchar* const out = blocks + get_global_id(0) / $items * block_bytes;
+  uint turn = 0;
+$body
+  turns_taken[get_global_id(0)] = turn;
+}
+//@ timed_loop
+    for (; turn < turns; ++turn) {
+$body
+    }
+//@ argument_before
+    $U $value_bits = as_$U($value);
+//@ argument_in_loop
+    const $T $value = as_$T($value_bits += ($S)zeros.s$number);
+//@ offset_before
+    size_t next_offset = offset;
+//@ offset_in_loop
+    const size_t offset = next_offset += zeros.s3;
+//@ result_before
+    $U $value_bits = ($U)(0);
+//@ result_in_loop
+    $value_bits |= as_$U($value);
+//@ result_after
+    const $T $value = as_$T($value_bits);

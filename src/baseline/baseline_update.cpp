@@ -67,7 +67,7 @@ class Update {
  public:
   Update(const Baseline& old, const Run& run, const std::vector<std::string>& catalog)
       : old_(old), run_(run) {
-    const Expectations expectations(old);
+    const Expectations expectations(old, run.kind());
     std::map<std::string_view, const Result*> results;
     for (const std::string& name : catalog) results[name] = nullptr;
     for (const Result& result : run.results)
@@ -82,8 +82,7 @@ class Update {
     }
     // Only a run of everything may say that a line names no case.
     if (run.selection.empty() && run.shard.count == 1 && !run.cut_short) {
-      for (const BaselineEntry* entry : expectations.stale_entries(catalog, run.benchmarks))
-        dropped_.insert(entry->line);
+      for (const BaselineEntry* entry : expectations.stale_entries(catalog)) dropped_.insert(entry->line);
     }
     drop_untrue_lines();
     add_missing_lines();

@@ -40,17 +40,22 @@ std::optional<Cause> unlisted_part(const std::optional<Cause>& cause,
 
 }  // namespace
 
-Expectations::Expectations(const Baseline& baseline) : baseline_(baseline) {
+Expectations::Expectations(const Baseline& baseline, Kind kind) : baseline_(baseline) {
+  for (const BaselineEntry& entry : baseline.entries) {
+    const bool of_benchmarks =
+        entry.line > baseline.benchmarks_line.value_or(entry.line) || entry.pattern.starts_with("benchmark");
+    if (of_benchmarks == (kind == Kind::benchmark)) entries_.push_back(&entry);
+  }
   // The rarest fragment keeps the lists short, so that a look-up hardly grows with the baseline.
   std::unordered_map<std::string_view, std::size_t> counts;
-  for (const BaselineEntry& entry : baseline.entries) {
-    for (const std::string_view fragment : fragments_of(entry.pattern)) ++counts[fragment];
+  for (const BaselineEntry* entry : entries_) {
+    for (const std::string_view fragment : fragments_of(entry->pattern)) ++counts[fragment];
   }
-  for (const BaselineEntry& entry : baseline.entries) {
-    if (entry.is_by_cause()) by_cause_.push_back(&entry);
-    const std::vector<std::string_view> fragments = fragments_of(entry.pattern);
+  for (const BaselineEntry* entry : entries_) {
+    if (entry->is_by_cause()) by_cause_.push_back(entry);
+    const std::vector<std::string_view> fragments = fragments_of(entry->pattern);
     const auto rarest = std::ranges::min_element(fragments, {}, [&](auto each) { return counts[each]; });
-    by_fragment_[fragments.empty() ? "" : *rarest].push_back(&entry);
+    by_fragment_[fragments.empty() ? "" : *rarest].push_back(entry);
   }
 }
 
@@ -127,8 +132,7 @@ void Expectations::judge(Run& run) const {
     run.lost_capabilities = lost_capabilities(baseline_.capabilities, run.device.capabilities);
 }
 
-std::vector<const BaselineEntry*> Expectations::stale_entries(std::span<const std::string> catalog,
-                                                              bool benchmarks) const {
+std::vector<const BaselineEntry*> Expectations::stale_entries(std::span<const std::string> catalog) const {
   std::vector<bool> used(baseline_.lines.size());
   for (const std::string& name : catalog) {
     throw_if_interrupted();
@@ -139,11 +143,8 @@ std::vector<const BaselineEntry*> Expectations::stale_entries(std::span<const st
   // One file may serve the tests, the benchmarks and any set of piglit's files, and a run knows only its own.
   if (catalog.empty() || catalog.front().starts_with("piglit")) return {};
   std::vector<const BaselineEntry*> stale;
-  for (const BaselineEntry& entry : baseline_.entries) {
-    const bool of_benchmarks =
-        entry.line > baseline_.benchmarks_line.value_or(entry.line) || entry.pattern.starts_with("benchmark");
-    if (!used[entry.line] && of_benchmarks == benchmarks && !entry.pattern.starts_with("piglit"))
-      stale.push_back(&entry);
+  for (const BaselineEntry* entry : entries_) {
+    if (!used[entry->line] && !entry->pattern.starts_with("piglit")) stale.push_back(entry);
   }
   return stale;
 }

@@ -6,13 +6,15 @@
 #include <unordered_map>
 
 #include "baseline/baseline.hpp"
+#include "cruller/main.hpp"
 
 namespace cruller {
 
 /// Looks names up in a baseline, which must outlive it, and judges results by what it finds.
 class Expectations {
  public:
-  explicit Expectations(const Baseline& baseline);
+  /// A built-in's test and its benchmark have one name, so only the entries for one kind of runner count.
+  explicit Expectations(const Baseline& baseline, Kind kind = Kind::test);
 
   /// In the order of the file, without those that go by cause.
   std::vector<const BaselineEntry*> entries_for(const std::string& name) const;
@@ -27,8 +29,7 @@ class Expectations {
   void judge(Run& run) const;
 
   /// The entries for this kind of runner that match none of its cases. Throws Interrupted.
-  std::vector<const BaselineEntry*> stale_entries(std::span<const std::string> catalog,
-                                                  bool benchmarks) const;
+  std::vector<const BaselineEntry*> stale_entries(std::span<const std::string> catalog) const;
 
  private:
   /// Calls `visit` with every entry that may match a name, perhaps more than once.
@@ -36,6 +37,7 @@ class Expectations {
                           const std::function<void(const BaselineEntry&)>& visit) const;
 
   const Baseline& baseline_;
+  std::vector<const BaselineEntry*> entries_;  ///< Of this kind of runner.
   /// Each entry stands under four letters that every name which it matches must hold, or else under none.
   std::unordered_map<std::string_view, std::vector<const BaselineEntry*>> by_fragment_;
   std::vector<const BaselineEntry*> by_cause_;

@@ -50,7 +50,7 @@ void compare_with(const Run& earlier, LiveRun& live, const Options& options) {
   };
   const Stopwatch stopwatch;
   live.go_on([&] { timing::compare(earlier, run.results, rerun); });
-  Expectations(live.baseline).judge(run);
+  Expectations(live.baseline, run.kind()).judge(run);
   run.seconds += stopwatch.seconds();
 }
 

@@ -145,7 +145,7 @@ LiveRun run_live(Options& options) {
   if (is_simulator(start.device) && !start.benchmarks)
     print("This is a simulator, so the built-ins get no dense inputs.\n");
   live.baseline = choose_baseline(options, start, live.catalog);
-  const Expectations expectations(live.baseline);
+  const Expectations expectations(live.baseline, options.settings.kind);
   RunRecord record(std::move(start), under_way, std::move(cases), expectations, options.json,
                    options.verbose);
 

@@ -65,7 +65,7 @@ int merge_files(const Options& options) {
   print(format("{} on {}, seed {}\n", count_of(run.results.size(), "result"), describe_device(run.device),
                run.seed));
   const std::vector<Case> catalog = catalog_for(options.settings);
-  if (!options.baseline.empty()) Expectations(choose_baseline(options, run, catalog)).judge(run);
+  if (!options.baseline.empty()) Expectations(choose_baseline(options, run, catalog), run.kind()).judge(run);
   return conclude(run, options, catalog);
 }
 

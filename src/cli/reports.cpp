@@ -115,7 +115,7 @@ Baseline choose_baseline(const Options& options, Run& run, std::span<const Case>
     print(format("No file in {} fits this driver, so every failure counts.\n", printable(options.baseline)));
     return {};
   }
-  for (const BaselineEntry* entry : Expectations(*baseline).stale_entries(names_of(catalog), run.benchmarks))
+  for (const BaselineEntry* entry : Expectations(*baseline, run.kind()).stale_entries(names_of(catalog)))
     run.stale_lines.push_back(entry->pattern + ' ' + entry->listing.status);
   return *baseline;
 }

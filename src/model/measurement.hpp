@@ -57,6 +57,9 @@ struct Measurement {
   std::string launch;  ///< The variant that the search chose.
   /// What timed it: "device", which leaves out the host's enqueueing, or "host". Empty if it timed itself.
   std::string clock;
+  /// Of a table row: the name that its widths share, such as "math/sin/floatn".
+  std::string overload;
+  std::optional<std::uint64_t> width;
   std::uint64_t samples = 0;
   std::uint64_t batch = 1;  ///< Runs in each sample.
   bool noisy = false;
@@ -84,6 +87,8 @@ struct Measurement {
     field("size", self.size);
     field("launch", self.launch);
     field("clock", self.clock);
+    field("overload", self.overload);
+    field("width", self.width);
     field("samples", self.samples);
     field("batch", self.batch);
     field("noisy", self.noisy);

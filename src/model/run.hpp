@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cruller/main.hpp"
 #include "model/result.hpp"
 
 namespace cruller {
@@ -79,6 +80,8 @@ struct Run {
   double seconds = 0;
   std::vector<Incident> incidents;
   std::vector<Result> results;
+
+  Kind kind() const { return benchmarks ? Kind::benchmark : Kind::test; }
 
   /// All but the results, which a file holds one a line.
   static void fields(auto& self, auto&& field) {

@@ -118,10 +118,12 @@ std::vector<Case> select_cases(const std::vector<Case>& all, const CaseChoice& s
       });
   const auto excluded = match_cases(all, selection.excluded, wanted, [](const std::string&, bool) {});
 
+  const Tier last_tier = std::max(std::ranges::min(all | std::views::transform(&Case::tier)),
+                                  selection.known_issues == KnownIssues::with ? Tier::extra : Tier::usual);
   std::vector<Case> selected;
   if (selection.filters.empty()) selected.reserve(all.size());
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const bool matched = selection.filters.empty() || included[i] == Match::pattern;
+    const bool matched = selection.filters.empty() ? all[i].tier <= last_tier : included[i] == Match::pattern;
     if (excluded[i] == Match::none && (included[i] == Match::exact || (matched && wanted(all[i]))))
       selected.push_back(all[i]);
   }

@@ -16,12 +16,20 @@ namespace cruller {
 class Context;
 class Suite;
 
+/// Whether a case runs when no filter is given. A filter selects from every tier.
+enum class Tier : std::uint8_t {
+  usual,
+  extra,     ///< Only with `-a`.
+  filtered,  ///< Never, since there are hours of them; unless the runner has no others.
+};
+
 struct Case {
   std::string name;
   std::uint64_t key = 0;     ///< Lets the suite find the case in another process, without listing.
   float cost = 1;            ///< A guess at the milliseconds that it adds to a batch on a CPU driver.
   bool known_issue = false;  ///< Left out unless asked for.
   Suite* suite = nullptr;    ///< Set by `list_cases`.
+  Tier tier = Tier::usual;
 };
 
 /// Where a running batch reports. Each call also restarts the timeout.

@@ -64,13 +64,13 @@ class DeviceWorkObserver : public CallObserver {
 
 }  // namespace
 
-BatchClock::BatchClock(Context& context, const Fence& fence, const Workload& workload,
+BatchClock::BatchClock(Context& context, const Fence& fence, const Workload& workload, Clock clock,
                        std::function<void()> queue_replaced)
     : context_(context),
       fence_(fence),
       workload_(workload),
       queue_replaced_(std::move(queue_replaced)),
-      counts_host_(seconds_in(workload.work.unit) || !workload.host_output.empty()) {}
+      counts_host_(clock == Clock::host || seconds_in(workload.work.unit) || !workload.host_output.empty()) {}
 
 BatchClock::~BatchClock() { leave_device_clock(); }
 

@@ -13,11 +13,16 @@
 
 namespace cruller::timing {
 
+enum class Clock {
+  best,  ///< The device's, if it is sound and the host has no part in the work.
+  host,  ///< For launches so long that both would agree. It saves building and probing the lead-in.
+};
+
 class BatchClock {
  public:
   /// While the device's clock is in use the context has a queue with profiling. `queue_replaced` hears of
   /// each change.
-  BatchClock(Context& context, const Fence& fence, const Workload& workload,
+  BatchClock(Context& context, const Fence& fence, const Workload& workload, Clock clock,
              std::function<void()> queue_replaced);
   BatchClock(const BatchClock&) = delete;
   BatchClock& operator=(const BatchClock&) = delete;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "timing/batch_clock.hpp"
 #include "timing/sampling.hpp"
 #include "timing/units.hpp"
 
@@ -22,13 +21,13 @@ Measurement Meter::measure(const Workload& workload) const {
   figure_of(workload.work, 1);  // Refuses a unit before any time is spent.
   const Fence fence(context);
   fence.wait();
-  BatchClock clock(context, fence, workload, queue_replaced);
+  BatchClock batch_clock(context, fence, workload, clock, queue_replaced);
   const BatchTimer timer{.time =
                              [&](std::size_t runs) {
                                alive();
-                               return clock.time(runs);
+                               return batch_clock.time(runs);
                              },
-                         .largest_batch = [&] { return clock.largest_batch(); }};
+                         .largest_batch = [&] { return batch_clock.largest_batch(); }};
   std::string launch = tune(workload.variants, timer);
 
   // The host cannot watch its own memory from within a queued batch, so there each run is a batch.
@@ -41,7 +40,7 @@ Measurement Meter::measure(const Workload& workload) const {
   OutputWatch output(context, fence, workload);
   const LaunchCounter* launches = counter();
   if (launches != nullptr) launches->reset();
-  const std::uint64_t runs_before = clock.runs_done();
+  const std::uint64_t runs_before = batch_clock.runs_done();
   Measurement measurement = sample(
       [&] {
         Batch all{turns * runs};
@@ -51,7 +50,7 @@ Measurement Meter::measure(const Workload& workload) const {
       },
       workload.work.unit, budget);
 
-  if (launches != nullptr) launches->expect(clock.runs_done() - runs_before);
+  if (launches != nullptr) launches->expect(batch_clock.runs_done() - runs_before);
   if (workload.verify) workload.verify();
   // One whole run in a batch overwrites every spot, so the runs of a batch must also be watched one by one.
   if (runs > 1) output.audit(workload.run, std::min(4 * runs, longest_audit));
@@ -62,9 +61,9 @@ Measurement Meter::measure(const Workload& workload) const {
   measurement.batch = turns * runs;
   measurement.verified = static_cast<bool>(workload.verify);
   measurement.drift = workload.drift;
-  measurement.clock = clock.on_device() ? "device" : "host";
+  measurement.clock = batch_clock.on_device() ? "device" : "host";
   // The figure of a rate is inversely proportional to the time.
-  if (clock.on_device()) measurement.event_seconds = figure_of(workload.work, 1) / measurement.value;
+  if (batch_clock.on_device()) measurement.event_seconds = figure_of(workload.work, 1) / measurement.value;
   return measurement;
 }
 

@@ -12,6 +12,7 @@
 #include "cruller/workload.hpp"
 #include "model/measurement.hpp"
 #include "opencl/context.hpp"
+#include "timing/batch_clock.hpp"
 #include "timing/lost_work.hpp"
 
 namespace cruller::timing {
@@ -23,6 +24,7 @@ struct Meter {
   Context& context;
   std::function<void()> queue_replaced = [] {};
   double budget = default_budget;  ///< Seconds of sampling.
+  Clock clock = Clock::best;
   /// The counter that the workload's kernel adds to, or null. Asked for once the variant is chosen.
   std::function<const LaunchCounter*()> counter = [] { return nullptr; };
   std::function<void()> alive = [] {};  ///< Called between batches.

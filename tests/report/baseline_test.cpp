@@ -175,6 +175,16 @@ TEST(Baseline, TestsAndBenchmarksOfAnyNameShareAFile) {
             "compiler_a fail\n\n[benchmarks]\n");
 }
 
+TEST(Baseline, ATestAndItsBenchmarkAreListedApart) {
+  const std::string text = "math/sin/* fail\n\n[benchmarks]\nmath/cos/* fail\n";
+  const Baseline baseline = Baseline::parse(text, "");
+  EXPECT_FALSE(Expectations(baseline, Kind::benchmark).lists("math/sin/float", Status::fail));
+  EXPECT_FALSE(Expectations(baseline, Kind::test).lists("math/cos/float", Status::fail));
+  const cruller::Run benchmarks{.benchmarks = true,
+                                .results = {{"math/sin/float"}, {"math/cos/float", Status::fail}}};
+  EXPECT_EQ(updated_baseline(baseline, benchmarks, {"math/sin/float", "math/cos/float"}), text);
+}
+
 TEST(Capabilities, AreJoinedAndLostOneByOne) {
   const Names joined = join_capabilities({"write/R", "fp64", "read/R", "read/A", "write/A", "read/RG"});
   EXPECT_THAT(joined, ::testing::ElementsAre("fp64", "read/RG", "read,write/A,R"));

@@ -173,10 +173,11 @@ void run_benchmark(const std::function<double()>& body, const std::string& unit,
 }  // namespace pairs
 
 bool add_benchmark(std::string name, std::function<double()> body, std::string unit, Inclusion inclusion) {
-  pairs::add_pair({std::move(name), Kind::benchmark, inclusion == Inclusion::extra,
-                   [body = std::move(body), unit = std::move(unit)](Result& result) {
-                     pairs::run_benchmark(body, unit, result);
-                   }});
+  pairs::add_pair({.name = std::move(name),
+                   .kind = Kind::benchmark,
+                   .body = [body = std::move(body), unit = std::move(unit)](
+                               Result& result) { pairs::run_benchmark(body, unit, result); },
+                   .tier = inclusion == Inclusion::extra ? Tier::extra : Tier::usual});
   return true;
 }
 

@@ -98,7 +98,11 @@ class PairSuite : public Suite {
 
   void list(std::vector<Case>& cases) const override {
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
-      cases.push_back({.name = pairs_[i].name, .key = i, .cost = 100, .known_issue = pairs_[i].known_issue});
+      cases.push_back({.name = pairs_[i].name,
+                       .key = i,
+                       .cost = 100,
+                       .known_issue = pairs_[i].known_issue,
+                       .tier = pairs_[i].tier});
     }
   }
 

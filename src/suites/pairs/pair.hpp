@@ -20,6 +20,7 @@ struct Pair {
   /// Runs with the classic globals set up, and throws to fail or skip. It may add to the result; a
   /// measurement is dropped unless the pair passes.
   std::function<void(Result&)> body;
+  Tier tier = Tier::usual;
 };
 
 void add_pair(Pair pair);

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "platform/files.hpp"
 #include "suites/rows/inputs.hpp"
+#include "suites/rows/speed/timed_call.hpp"
 
 namespace cruller::rows {
 namespace {
@@ -47,6 +48,10 @@ class CaseWriter {
  private:
   void add(std::string_view piece, const Words& words) { lines_.push_back(writer_.fill(piece, words)); }
 
+  void add_call(const std::string& statements) {
+    lines_.push_back(section_.timed ? timed_call(writer_, layout_, statements) : statements);
+  }
+
   std::string block(const std::string& index, std::size_t item) {
     lines_.clear();
     const Access::Kind access = overload_.row->access.kind;
@@ -75,7 +80,7 @@ class CaseWriter {
 
     const Words cell = access == Access::Kind::none ? Words{} : open_cell();
     if (access == Access::Kind::store) {
-      add("store", words);
+      add_call(writer_.fill("store", words));
       if (is_copied()) add("cell_copy_back", cell);
     } else {
       compute(words, index);
@@ -95,11 +100,10 @@ class CaseWriter {
     const std::string& form = overload_.row->form;
     words.emplace_back("call", writer_.fill(stores && form == "call" ? "call_with_pointer" : form, words));
     words.emplace_back("R", type_name(result.type, result.count));
-    add(overload_.style == CallStyle::one_literal ? "compute_with_operand" : "compute", words);
-    if (stores) {
-      add("fetch", slot);
-      transfer("write", stored, stored.count, "s", index);
-    }
+    add_call(
+        writer_.fill(overload_.style == CallStyle::one_literal ? "compute_with_operand" : "compute", words) +
+        (stores ? '\n' + writer_.fill("fetch", slot) : ""));
+    if (stores) transfer("write", stored, stored.count, "s", index);
     transfer("write", result, result.count, "r", index);
   }
 
@@ -122,7 +126,7 @@ class CaseWriter {
   void point_at(const std::string& type) {
     const Words words{{"T", type},
                       {"number", number_},
-                      {"group", std::to_string(local_group)},
+                      {"group", std::to_string(section_.timed ? timed_group : local_group)},
                       {"qualifier", qualifier()},
                       {"at", std::to_string(layout_.scratch)}};
     if (overload_.space == Space::local) declarations_.push_back(writer_.fill("declare_local", words));
@@ -251,9 +255,11 @@ std::string SourceWriter::kernel(std::size_t index, std::vector<KernelSection> s
     body.push_back(all ? text : fill("guard", {{"items", std::to_string(items)}, {"body", text}}));
   }
   const bool constant = sections.front().layout->function->overload.space == Space::constant;
-  functions.push_back(fill("kernel", {{"name", kernel_name(index)},
-                                      {"space", constant ? "constant" : "global"},
-                                      {"body", join(body, "\n")}}));
+  functions.push_back(fill(sections.front().timed ? "timed_kernel" : "kernel",
+                           {{"name", kernel_name(index)},
+                            {"items", std::to_string(sections.front().work_items())},
+                            {"space", constant ? "constant" : "global"},
+                            {"body", join(body, "\n")}}));
   return join(functions, "\n");
 }
 

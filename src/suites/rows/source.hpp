@@ -19,6 +19,7 @@ constexpr std::size_t local_group = 16;
 struct KernelSection {
   const Layout* layout;
   const unsigned char* in = nullptr;  ///< For a literal case: the input buffer, from which it is spelled.
+  bool timed = false;  ///< The call is repeated, as speed/timed_call.hpp says. It has its kernel to itself.
 
   /// Fewer than the layout has, if each work-item makes several calls with different literals.
   std::size_t work_items() const;

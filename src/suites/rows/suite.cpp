@@ -5,12 +5,10 @@
 
 #include "opencl/driver_profile.hpp"
 #include "suites/rows/pack_runner.hpp"
+#include "suites/rows/speed/speed_suite.hpp"
 
 namespace cruller::rows {
 namespace {
-
-/// A case's key is its overload's index times this, plus its width.
-constexpr std::uint64_t key_widths = 32;
 
 /// Fills packs with the cases of one batch, in their order, and reports each pack as it is done.
 class BatchRun {
@@ -132,5 +130,6 @@ void RowSuite::run(std::span<const Case> batch, const Environment& environment) 
 
 bool cruller::add_rows(const char* name, void (*table)(Rows&)) {
   suite_of<rows::RowSuite>().add_table(name, table);
+  suite_of<rows::SpeedSuite>();
   return true;
 }

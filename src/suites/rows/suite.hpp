@@ -6,13 +6,17 @@
 // with an input and an output buffer. The `Checker` turns the output into `Findings`, from which wording.hpp
 // makes the message and diagnosis.hpp the cause. A `DenseRun` then launches the same kernel on the dense
 // inputs of floating-point cases. `PackRunner` drives these steps, has `isolate` find the guilty cases of a
-// failing pack, and under --exhaustive passes the cases on to exhaustive/.
+// failing pack, and under --exhaustive passes the cases on to exhaustive/. speed/ makes benchmarks of the
+// same rows.
 #pragma once
 
 #include "model/suite.hpp"
 #include "suites/rows/overload.hpp"
 
 namespace cruller::rows {
+
+/// A case's key is its overload's index times this, plus its width.
+constexpr std::uint64_t key_widths = 32;
 
 /// The cases of all the table rows.
 class RowSuite : public Suite {
