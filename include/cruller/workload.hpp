@@ -20,6 +20,7 @@ struct Work {
   /// time itself, by the host's clock.
   std::string unit;
   std::string counts;  ///< What is counted, in words.
+  double parts = 1;    ///< A time is given for one of so many equal parts of a run.
 };
 
 /// A figure in GB/s. `counts` is such as "bytes read + written".

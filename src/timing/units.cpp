@@ -89,7 +89,7 @@ double rate_of(std::string_view unit) {
 
 double figure_of(const Work& work, double seconds) {
   const std::optional<double> unit = seconds_in(work.unit);
-  return unit ? seconds / *unit : work.amount / seconds / rate_of(work.unit);
+  return unit ? seconds / work.parts / *unit : work.amount / seconds / rate_of(work.unit);
 }
 
 }  // namespace cruller::timing
