@@ -149,6 +149,91 @@ double benchmark_enqueue_copy_buffer() {
        .verify = [&] { cruller::assert_content(buf[1], content); }});
 }
 
+double benchmark_fill_buffer() {
+  const std::size_t bytes = cruller::large_bytes();
+  const std::vector<cl_uint> pattern = cruller::random_bits<cl_uint>(4);
+  buf[0] = plain_buffer(CL_MEM_WRITE_ONLY, bytes);
+  return cruller::measure({.work = bytes_moved(bytes, "bytes written"),
+                           .size = cruller::describe_bytes(bytes),
+                           .output = buf[0],
+                           .run =
+                               [&] {
+                                 OCL_CALL(clEnqueueFillBuffer, queue, buf[0], pattern.data(), 4 * word, 0,
+                                          bytes, 0, nullptr, nullptr);
+                               },
+                           .verify =
+                               [&] {
+                                 cruller::assert_content(buf[0], cruller::content_of([&](std::uint32_t i) {
+                                                           return pattern[i % 4];
+                                                         }));
+                               }});
+}
+
+/// Shared virtual memory, with a buffer on top of it through which the harness fills and checks it.
+class SharedMemory {
+ public:
+  SharedMemory(cl_mem& slot, cl_device_svm_capabilities grain, std::size_t bytes) : slot_(slot) {
+    cl_device_svm_capabilities offered = 0;
+    // A device from before OpenCL 2.0 refuses the query.
+    clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof offered, &offered, nullptr);
+    const bool fine = grain == CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+    if ((offered & grain) == 0) OCL_SKIP(fine ? "needs fine-grained SVM" : "needs SVM");
+    data_ = clSVMAlloc(ctx, CL_MEM_READ_WRITE | (fine ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0), bytes, 0);
+    OCL_ASSERTM(data_ != nullptr, "clSVMAlloc gave no memory");
+    OCL_CALL2(clCreateBuffer, slot, ctx, CL_MEM_USE_HOST_PTR, bytes, data_);
+  }
+  SharedMemory(const SharedMemory&) = delete;
+  SharedMemory& operator=(const SharedMemory&) = delete;
+  ~SharedMemory() {
+    clFinish(queue);
+    clReleaseMemObject(slot_);
+    clSVMFree(ctx, data_);
+  }
+
+  void* data() const { return data_; }
+
+ private:
+  cl_mem& slot_;
+  void* data_ = nullptr;
+};
+
+double svm_copy(cl_device_svm_capabilities grain) {
+  const Stream stream(4);
+  const SharedMemory from(buf[0], grain, stream.bytes());
+  const SharedMemory to(buf[1], grain, stream.bytes());
+  const cruller::Content content = cruller::noise_from(support::new_seed());
+  cruller::upload(buf[0], content);
+  const auto set_arguments = [&] {
+    cl_mem launches = launch_counter();
+    OCL_CALL(clSetKernelArgSVMPointer, kernel, 0, from.data());
+    OCL_CALL(clSetKernelArgSVMPointer, kernel, 1, to.data());
+    OCL_SET_ARG(2, sizeof launches, &launches);
+  };
+  return cruller::measure(stream.workload("copy_buffer", writing(),
+                                          bytes_moved(2 * stream.bytes(), "bytes read + written"), buf[1],
+                                          set_arguments, [&] { cruller::assert_content(buf[1], content); }));
+}
+
+double benchmark_svm_copy_coarse() { return svm_copy(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER); }
+double benchmark_svm_copy_fine() { return svm_copy(CL_DEVICE_SVM_FINE_GRAIN_BUFFER); }
+
+double benchmark_svm_to_device() {
+  const std::size_t bytes = support::transfer_bytes();
+  const SharedMemory to(buf[0], CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, bytes);
+  const cruller::Content content = cruller::noise_from(support::new_seed());
+  std::vector<std::uint32_t> host(bytes / word);
+  content(0, host);
+  return cruller::measure({.work = bytes_moved(bytes, "bytes transferred"),
+                           .size = cruller::describe_bytes(bytes),
+                           .output = buf[0],
+                           .run =
+                               [&] {
+                                 OCL_CALL(clEnqueueSVMMemcpy, queue, CL_TRUE, to.data(), host.data(), bytes,
+                                          0, nullptr, nullptr);
+                               },
+                           .verify = [&] { cruller::assert_content(buf[0], content); }});
+}
+
 /// The read rate as the working set doubles. Every launch reads as many bytes, so none is short.
 double benchmark_working_set() {
   const Stream stream(support::on_cpu() ? 16 : 4);
@@ -157,9 +242,7 @@ double benchmark_working_set() {
   buf[1] = stream.create_sums();
   // The smallest set holds a vector for each work-item of a group.
   const auto tilings = support::tilings_for({{256, 0, 16}}, {{256, 0, 16}, {256, 0, 64}});
-  std::vector<std::size_t> sizes;
-  for (std::size_t set = 16 << 10; set <= stream.bytes(); set *= 2) sizes.push_back(set);
-  return cruller::measure_curve(sizes, [&](std::size_t set) {
+  return cruller::measure_curve(support::doubling(16 << 10, stream.bytes()), [&](std::size_t set) {
     const auto mask = static_cast<cl_uint>(set / word / stream.lanes - 1);
     const auto repeats = static_cast<std::uint32_t>(stream.bytes() / set);
     return stream.workload(
@@ -178,13 +261,18 @@ const bool streams = [] {
     for (const unsigned lanes : {1U, 2U, 4U, 8U, 16U}) {
       cruller::add_benchmark(
           "benchmark_" + test.first + "_buffer_uint" + (lanes == 1 ? "" : std::to_string(lanes)),
-          [lanes, body = test.second] { return body(Stream(lanes)); });
+          [lanes, body = test.second] { return body(Stream(lanes)); }, "GB/s",
+          support::usual_if(lanes == 4 || (test.first == "read" && lanes == 1)));
     }
   }
   return true;
 }();
 
 MAKE_BENCHMARK_FROM_FUNCTION(benchmark_enqueue_copy_buffer, "GB/s");
+MAKE_BENCHMARK_FROM_FUNCTION(benchmark_fill_buffer, "GB/s");
+MAKE_BENCHMARK_FROM_FUNCTION(benchmark_svm_copy_coarse, "GB/s");
+MAKE_BENCHMARK_FROM_FUNCTION(benchmark_svm_copy_fine, "GB/s");
+MAKE_BENCHMARK_FROM_FUNCTION(benchmark_svm_to_device, "GB/s");
 
 const bool vector_accesses = [] {
   using Named = std::pair<std::string, double (*)(const Stream&, cl_uint)>;
@@ -194,7 +282,7 @@ const bool vector_accesses = [] {
         cruller::add_benchmark(
             "benchmark_" + test.first + std::to_string(lanes) + (shift == 0 ? "_aligned" : "_unaligned"),
             [lanes, shift, body = test.second] { return body(Stream(lanes), shift); }, "GB/s",
-            support::usual_if(lanes == 4 || lanes == 16));
+            support::usual_if(lanes == 4 && shift == 1));
       }
     }
   }

@@ -32,7 +32,7 @@ double copy_image(const ImageCase& image, const std::vector<cruller::Tiling>& ti
 // benchmark_copy_image_uchar, _ushort, _uint, _half and _float, each also as _4k and _large.
 double tuned_copy(const ImageCase& image) { return copy_image(image, support::image_tilings()); }
 const bool tuned_copies =
-    support::add_image_benchmarks("benchmark_copy_image", tuned_copy, {.all_usual = true});
+    support::add_image_benchmarks("benchmark_copy_image", tuned_copy, {.more_usual = true});
 
 // The classic launch: a pixel for each work-item, in groups of 16 by 4.
 double classic_copy(cl_channel_type type) {

@@ -28,51 +28,132 @@ void transfer_once(Direction direction, Route route, void* host, std::size_t byt
   }
 }
 
-double transfer(Direction direction, Route route) {
-  // Enough to leave the host's caches; a link to a GPU gains nothing from more.
-  const std::size_t bytes =
-      support::on_cpu() ? cruller::large_bytes() : std::min<std::size_t>(cruller::large_bytes(), 256 << 20);
-  buf[0] = support::plain_buffer(CL_MEM_READ_WRITE, bytes);
-
-  std::unique_ptr<void, decltype(&std::free)> pageable(nullptr, std::free);
-  if (route == Route::pinned) {
-    // The mapping of such a buffer is how OpenCL offers pinned memory.
-    buf[1] = support::plain_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
-    OCL_MAP_BUFFER(1);
-  } else {
-    pageable.reset(std::aligned_alloc(4096, bytes));
-    OCL_ASSERTM(pageable != nullptr, "the host is out of memory");
+/// The host's side of the transfers. Pinned memory takes buf[1].
+class HostMemory {
+ public:
+  HostMemory(Route route, std::size_t bytes) : route_(route) {
+    if (route == Route::pinned) {
+      // The mapping of such a buffer is how OpenCL offers pinned memory.
+      buf[1] = support::plain_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
+      OCL_MAP_BUFFER(1);
+    } else {
+      pageable_.reset(std::aligned_alloc(page_bytes, std::max(page_bytes, bytes)));
+      OCL_ASSERTM(pageable_ != nullptr, "the host is out of memory");
+    }
   }
-  const std::span host(static_cast<std::uint32_t*>(pageable ? pageable.get() : buf_data[1]),
-                       bytes / sizeof(cl_uint));
 
-  const cruller::Content content = cruller::noise_from(support::new_seed());
-  cruller::Workload workload{.work = cruller::bytes_moved(bytes, "bytes transferred"),
-                             .size = cruller::describe_bytes(bytes),
-                             .run = [&] { transfer_once(direction, route, host.data(), bytes); }};
-  if (direction == Direction::to_device) {
-    content(0, host);
-    workload.output = buf[0];
-    workload.verify = [&] { cruller::assert_content(buf[0], content); };
-  } else {
-    cruller::upload(buf[0], content);
-    workload.host_output = std::as_writable_bytes(host);
-    workload.verify = [&] { cruller::assert_content(host, content); };
+  std::span<std::uint32_t> first(std::size_t bytes) const {
+    return {static_cast<std::uint32_t*>(pageable_ ? pageable_.get() : buf_data[1]), bytes / sizeof(cl_uint)};
   }
+
+  /// A transfer of the first bytes, to or from a new buf[0].
+  cruller::Workload transfer(Direction direction, std::size_t bytes) const {
+    support::replace_buffer(buf[0], CL_MEM_READ_WRITE, bytes);
+    const std::span host = first(bytes);
+    const cruller::Content content = cruller::noise_from(support::new_seed());
+    cruller::Workload workload{.work = cruller::bytes_moved(bytes, "bytes transferred"),
+                               .size = cruller::describe_bytes(bytes),
+                               .run = [=, this] { transfer_once(direction, route_, host.data(), bytes); }};
+    if (direction == Direction::to_device) {
+      content(0, host);
+      workload.output = buf[0];
+      workload.verify = [=] { cruller::assert_content(buf[0], content); };
+    } else {
+      cruller::upload(buf[0], content);
+      workload.host_output = std::as_writable_bytes(host);
+      workload.verify = [=] { cruller::assert_content(host, content); };
+    }
+    return workload;
+  }
+
+ private:
+  static constexpr std::size_t page_bytes = 4096;
+
+  Route route_;
+  std::unique_ptr<void, decltype(&std::free)> pageable_{nullptr, std::free};
+};
+
+double transfer_rate(Direction direction, Route route) {
+  const HostMemory host(route, support::transfer_bytes());
+  return cruller::measure(host.transfer(direction, support::transfer_bytes()));
+}
+
+double transfer_latency(Direction direction) {
+  const HostMemory host(Route::pageable, sizeof(cl_uint));
+  cruller::Workload workload = host.transfer(direction, sizeof(cl_uint));
+  workload.work = {.unit = "us", .counts = "one blocking transfer"};
+  workload.drift = support::host_drift();
+  return cruller::measure(workload);
+}
+
+double transfer_by_size(Direction direction) {
+  std::vector<std::size_t> sizes;
+  for (std::size_t bytes = sizeof(cl_uint); bytes <= support::transfer_bytes(); bytes *= 4)
+    sizes.push_back(bytes);
+  const HostMemory host(Route::pageable, sizes.back());
+  return cruller::measure_curve(sizes, [&](std::size_t bytes) { return host.transfer(direction, bytes); });
+}
+
+enum class Queues { one, two };
+
+/// A pinned transfer and a kernel that have nothing to do with each other. A device that overlaps them takes
+/// less time with two queues than with one.
+double overlap(Queues queues) {
+  const std::size_t bytes = support::transfer_bytes() / 4;
+  const HostMemory host(Route::pinned, bytes);
+  cruller::Workload workload = host.transfer(Direction::to_device, bytes);
+  const support::SecondQueue second;
+
+  // These make the kernel take about as long as the transfer.
+  const cl_uint steps = cruller::slow_device() ? 16 : 16384;
+  OCL_CREATE_KERNEL_FROM_FILE("benchmark/overlap", "square_often");
+  locals[0] = cruller::group_size_up_to(64);
+  globals[0] = cruller::test_device().compute_units * (support::on_cpu() ? 256 : 8192);
+  OCL_CREATE_BUFFER(buf[2], 0, globals[0] * sizeof(cl_uint), nullptr);
+  OCL_SET_ARGS(buf[2], steps, cruller::launch_counter());
+
+  workload.work = {.unit = "ms", .counts = "a transfer and a kernel"};
+  workload.drift = support::host_drift();
+  workload.run = [&] {
+    cl_command_queue computing = queues == Queues::two ? second.get() : queue;
+    OCL_CALL(clEnqueueNDRangeKernel, computing, kernel, 1, nullptr, globals, locals, 0, nullptr, nullptr);
+    OCL_CALL(clFlush, computing);
+    OCL_CALL(clEnqueueWriteBuffer, queue, buf[0], CL_FALSE, 0, bytes, buf_data[1], 0, nullptr, nullptr);
+    OCL_FINISH();
+    OCL_CALL(clFinish, computing);
+  };
+  workload.verify = [&, verify_transfer = workload.verify] {
+    verify_transfer();
+    std::vector<std::uint32_t> ends(locals[0]);
+    for (std::uint32_t start = 0; start < ends.size(); ++start) {
+      ends[start] = start;
+      for (cl_uint step = 0; step < steps; ++step) ends[start] += ends[start] * ends[start] | 5;
+    }
+    cruller::assert_content(buf[2],
+                            cruller::content_of([&](std::uint32_t i) { return ends[i % ends.size()]; }));
+  };
   return cruller::measure(workload);
 }
 
 const bool transfers = [] {
   using Way = std::pair<std::string, Direction>;
   using Path = std::pair<std::string, Route>;
-  for (const Way& way : {Way{"to_device", Direction::to_device}, {"to_host", Direction::to_host}}) {
-    for (const Path& path :
+  for (const auto& [way, direction] :
+       {Way{"to_device", Direction::to_device}, {"to_host", Direction::to_host}}) {
+    const std::string prefix = "benchmark_transfer_" + way + "_";
+    for (const auto& [path, route] :
          {Path{"pageable", Route::pageable}, {"pinned", Route::pinned}, {"mapped", Route::mapped}}) {
       cruller::add_benchmark(
-          "benchmark_transfer_" + way.first + "_" + path.first,
-          [direction = way.second, route = path.second] { return transfer(direction, route); });
+          prefix + path, [direction, route] { return transfer_rate(direction, route); }, "GB/s",
+          support::usual_if(route != Route::mapped));
     }
+    cruller::add_benchmark(prefix + "latency", [direction] { return transfer_latency(direction); }, "us");
+    cruller::add_benchmark(
+        prefix + "by_size", [direction] { return transfer_by_size(direction); }, "GB/s",
+        support::usual_if(direction == Direction::to_device));
   }
+  cruller::add_benchmark("benchmark_overlap_one_queue", [] { return overlap(Queues::one); }, "ms");
+  cruller::add_benchmark("benchmark_overlap_two_queues", [] { return overlap(Queues::two); }, "ms");
   return true;
 }();
 

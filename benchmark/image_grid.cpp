@@ -102,9 +102,11 @@ bool add_image_benchmarks(const std::string& prefix, double (*body)(const ImageC
   for (const Scale& scale :
        {Scale{"", ImageScale::full_hd}, {"_4k", ImageScale::uhd}, {"_large", ImageScale::large}}) {
     for (const Named& format : formats) {
-      const bool usual = scale.second == ImageScale::full_hd ||
-                         (grid.all_usual ? format.second != CL_HALF_FLOAT && format.second != CL_FLOAT
-                                         : format.second == CL_FLOAT);
+      const bool further = scale.second == ImageScale::full_hd
+                               ? format.second == CL_UNSIGNED_INT16 || format.second == CL_UNSIGNED_INT32
+                               : scale.second == ImageScale::large && format.second == CL_UNSIGNED_INT32;
+      const bool usual =
+          (scale.second == ImageScale::full_hd && format == formats.front()) || (grid.more_usual && further);
       cruller::add_benchmark(
           prefix + format.first + scale.first, [=] { return body(ImageCase(format.second, scale.second)); },
           "GB/s", usual_if(usual));

@@ -58,12 +58,12 @@ constexpr std::uint32_t float_bits_set = 0x3c000000;
 std::vector<cruller::Tiling> image_tilings();
 
 struct ImageGrid {
-  bool filtered = false;   ///< Normalised formats in place of the integer ones, which cannot be filtered.
-  bool all_usual = false;  ///< Every size runs by default for the 8-, 16- and 32-bit formats.
+  bool filtered = false;    ///< Normalised formats in place of the integer ones, which cannot be filtered.
+  bool more_usual = false;  ///< The 16- and 32-bit integers run by default too, the latter also as `_large`.
 };
 
 /// Registers `prefix_FORMAT`, `prefix_FORMAT_4k` and `prefix_FORMAT_large` for five formats. By default only
-/// the first runs for every format, and the larger two for float.
+/// the first runs, in the 8-bit format.
 bool add_image_benchmarks(const std::string& prefix, double (*body)(const ImageCase&), ImageGrid grid = {});
 
 }  // namespace support

@@ -11,6 +11,24 @@ cl_mem plain_buffer(cl_mem_flags flags, std::size_t bytes) {
   return buffer;
 }
 
+void replace_buffer(cl_mem& slot, cl_mem_flags flags, std::size_t bytes) {
+  if (slot != nullptr) OCL_CALL(clReleaseMemObject, slot);
+  slot = plain_buffer(flags, bytes);
+}
+
+std::size_t transfer_bytes() {
+  return on_cpu() ? cruller::large_bytes() : std::min<std::size_t>(cruller::large_bytes(), 256 << 20);
+}
+
+std::vector<std::size_t> doubling(std::size_t first, std::size_t last) {
+  std::vector<std::size_t> sizes;
+  for (std::size_t size = first; size <= last; size *= 2) sizes.push_back(size);
+  return sizes;
+}
+
+// On a CPU device it depends on where the scheduler happens to put the driver's threads.
+double host_drift() { return on_cpu() ? 3 : 1.25; }
+
 cl_uint new_seed() { return static_cast<cl_uint>(cruller::test_random().bits()); }
 
 bool on_cpu() { return (cruller::test_device().type & CL_DEVICE_TYPE_CPU) != 0; }

@@ -9,6 +9,35 @@ namespace support {
 /// than the measurement, and `measure` poisons the output itself.
 cl_mem plain_buffer(cl_mem_flags flags, std::size_t bytes);
 
+/// Releases the buffer in a slot, if any, and puts a plain one there.
+void replace_buffer(cl_mem& slot, cl_mem_flags flags, std::size_t bytes);
+
+/// An in-order queue beside the harness's own.
+class SecondQueue {
+ public:
+  SecondQueue() { OCL_CALL2(clCreateCommandQueue, queue_, ctx, device, 0); }
+  SecondQueue(const SecondQueue&) = delete;
+  SecondQueue& operator=(const SecondQueue&) = delete;
+  ~SecondQueue() {
+    clFinish(queue_);
+    clReleaseCommandQueue(queue_);
+  }
+
+  cl_command_queue get() const { return queue_; }
+
+ private:
+  cl_command_queue queue_ = nullptr;
+};
+
+/// Enough to leave the host's caches; a link to a GPU gains nothing from more.
+std::size_t transfer_bytes();
+
+/// The sizes of a curve.
+std::vector<std::size_t> doubling(std::size_t first, std::size_t last);
+
+/// The `drift` of a figure that threads which wake each other decide.
+double host_drift();
+
 /// A seed for `cruller::noise_from`, from the run's seed and the benchmark's name.
 cl_uint new_seed();
 
