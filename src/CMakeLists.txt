@@ -44,6 +44,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake")
 foreach(file IN ITEMS report/page/page.html report/page/page.css report/page/page.js repro/prelude.c)
   embed_text("${CMAKE_CURRENT_SOURCE_DIR}/${file}")
 endforeach()
+embed_text("${CMAKE_CURRENT_SOURCE_DIR}/report/benchmark.css")
 
 # These suites register themselves, so only utest_run links them: a user's runner lists the user's cases alone.
 add_library(shipped_suites OBJECT EXCLUDE_FROM_ALL ${shipped_sources})

@@ -13,8 +13,10 @@
 #include "cli/reports.hpp"
 #include "cli/reproduce.hpp"
 #include "model/json.hpp"
+#include "platform/files.hpp"
 #include "platform/interrupt.hpp"
 #include "platform/system.hpp"
+#include "report/benchmark_files.hpp"
 #include "report/benchmark_table.hpp"
 #include "report/comparison.hpp"
 #include "report/summary.hpp"
@@ -84,6 +86,10 @@ int compare_files(const Options& options) {
   for (const std::string& file : options.diff.empty() ? options.table : options.diff)
     runs.push_back(load_run(file));
   timing::compare_stored(runs);
+  if (!options.html.empty()) {
+    check_reports(options);
+    write_whole(options.html, benchmark_html(runs));
+  }
   if (options.diff.empty()) {
     print(driver_table(runs, options.verbose) + figure_table(runs));
     return all_well;

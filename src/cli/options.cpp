@@ -197,7 +197,8 @@ class OptionTable {
         words("--merge", "FILE", options_.merge, "Join the --json files of all shards, and write any report"),
         words("--diff", "FILE", options_.diff, "Show what changed from one --json file to another"),
         words("--table", "FILE", options_.table,
-              "Show the failing built-ins of several --json files side by side")};
+              tests() ? "Show the failing built-ins of several --json files side by side"
+                      : "Show the figures of several --json files side by side")};
     for (CLI::Option* mode : modes) {
       for (CLI::Option* other : modes) {
         if (other != mode) mode->excludes(other);
@@ -224,9 +225,10 @@ std::string conflict_in(const Options& options) {
   if (!selection_arguments(options.selection).empty() || options.shard.count > 1 || !options.repro.empty() ||
       options.list)
     return "--merge, --diff and --table run nothing, so they take no filter, --list, --shard or --repro";
+  const std::string test_page = options.settings.kind == Kind::test ? options.html : "";
   if (options.merge.empty() &&
-      !(options.json + options.junit + options.html + options.csv + options.write_baseline).empty())
-    return "--diff and --table write no report; --merge does, also of a single file";
+      !(options.json + options.junit + test_page + options.csv + options.write_baseline).empty())
+    return "--diff and --table write no report but the benchmarks' page; --merge does, also of a single file";
   if (!options.merge.empty() && !options.compare.empty())
     return "--compare may rerun benchmarks, so give it to each shard, not to --merge";
   return "";

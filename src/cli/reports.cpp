@@ -47,6 +47,8 @@ std::vector<NamedFile> input_files(const Options& options) {
                                {"--compare", options.compare},
                                {"--piglit", options.settings.piglit}};
   for (const std::string& path : options.merge) files.push_back({"--merge", path});
+  for (const std::string& path : options.diff) files.push_back({"--diff", path});
+  for (const std::string& path : options.table) files.push_back({"--table", path});
   if (fs::is_directory(options.baseline)) {
     for (const std::string& path : Baseline::files_in(options.baseline))
       files.push_back({"--baseline", path});
@@ -132,7 +134,7 @@ void write_reports(const Run& run, const Options& options, std::span<const Case>
   write(options.json, [&] { return json_report(run); });
   write(options.junit, [&] { return junit_report(run); });
   write(options.csv, [&] { return benchmark_csv(run); });
-  write(options.html, [&] { return run.benchmarks ? benchmark_html(run) : html_report(run); });
+  write(options.html, [&] { return run.benchmarks ? benchmark_html({&run, 1}) : html_report(run); });
   write(options.write_baseline,
         [&] { return updated_baseline(baseline_to_update(options, run), run, names_of(catalog)); });
   if (!errors.empty()) throw SetupError(join(errors, "\n"));

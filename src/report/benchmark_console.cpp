@@ -10,13 +10,10 @@ namespace cruller {
 namespace {
 
 std::string figure_notes(const Run& run) {
-  std::optional<double> copy_rate;
+  const std::optional<double> copy_rate = copy_rate_of(run);
   std::size_t noisy = 0;
   for (const Result& result : run.results) {
-    if (!result.measurement) continue;
-    const Measurement& figure = *result.measurement;
-    if (figure.copy_share && !copy_rate) copy_rate = figure.value / *figure.copy_share;
-    if (figure.noisy) ++noisy;
+    if (result.measurement && result.measurement->noisy) ++noisy;
   }
   std::string text;
   if (copy_rate)

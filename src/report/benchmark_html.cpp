@@ -1,202 +1,199 @@
 #include <algorithm>
-#include <cmath>
+#include <map>
+#include <unordered_map>
 
 #include "base/markup.hpp"
 #include "base/text.hpp"
-#include "cruller/workload.hpp"
 #include "report/benchmark_files.hpp"
+#include "report/benchmark_page.hpp"
 #include "report/benchmark_text.hpp"
 
 namespace cruller {
 namespace {
 
-constexpr std::string_view benchmark_style = R"(
-:root { color-scheme: light dark; --ink: #1c2330; --dim: #5d6778; --rule: #dfe3ea; --bar: #7ea6e0; --line: #2458a8;
-  --bad: #b3261e; --good: #1b7a3d; --paper: #fff }
-@media (prefers-color-scheme: dark) { :root { --ink: #e4e8ef; --dim: #9aa4b5; --rule: #333b48; --bar: #3f6cb0;
-  --line: #8db4f0; --bad: #ff8a80; --good: #6fd692; --paper: #14181f } }
-body { font: 14px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--paper); max-width: 1280px;
-  margin: 2em auto; padding: 0 1em }
-h1 { font-size: 1.6em; margin: 0 } h2 { font-size: 1.15em; margin: 2em 0 .4em }
-p, small, th { color: var(--dim) } section { overflow-x: auto }
-table { border-collapse: collapse; width: 100%; min-width: 900px; table-layout: fixed }
-th, td { padding: 3px 8px; border-bottom: 1px solid var(--rule); text-align: left; overflow-wrap: anywhere }
-th { font-weight: normal; font-size: .85em } .number { text-align: right; font-variant-numeric: tabular-nums }
-.track { position: relative; height: 16px } .track * { position: absolute; box-sizing: border-box }
-.bar { height: 100%; min-width: 1px; background: var(--bar) } .noisy { opacity: .5 }
-.interval { top: 4px; height: 8px; border: solid var(--ink); border-width: 0 1px;
-  background: linear-gradient(var(--ink), var(--ink)) center / 100% 1px no-repeat }
-.before { top: -2px; height: 20px; border-left: 2px dotted var(--ink) }
-.bad { color: var(--bad); font-weight: 600 } .good { color: var(--good); font-weight: 600 }
-pre { white-space: pre-wrap; overflow-wrap: anywhere; margin: .2em 0 1em }
-svg { width: 100%; max-width: 900px; min-width: 600px } svg text { fill: var(--dim); font-size: 12px }
-svg line { stroke: var(--rule) } svg circle { fill: var(--line) } svg polygon { fill: var(--bar); opacity: .4 }
-svg polyline { fill: none; stroke: var(--line); stroke-width: 2 }
-)";
+constexpr std::string_view benchmark_style =
+#include "embedded/benchmark.css.inc"
+    ;
+constexpr std::size_t run_colours = 5;
 
 /// The figures that count the same thing in the same unit, and so share a scale.
-using Chart = std::vector<const Result*>;
+using Chart = std::vector<const SideBySide*>;
 
-std::vector<Chart> charts_of(const Run& run) {
+std::vector<Chart> charts_of(std::span<const SideBySide> benchmarks) {
   std::vector<Chart> charts;
-  for (const Result& result : run.results) {
-    if (!result.measurement) continue;
-    const auto alike = std::find_if(charts.begin(), charts.end(), [&](const Chart& chart) {
-      const Measurement& first = *chart.front()->measurement;
-      return first.unit == result.measurement->unit && first.counts == result.measurement->counts;
+  for (const SideBySide& benchmark : benchmarks) {
+    const Measurement& figure = benchmark.first_figure();
+    if (figure.width) continue;
+    const auto alike = std::ranges::find_if(charts, [&](const Chart& chart) {
+      const Measurement& first = chart.front()->first_figure();
+      return first.unit == figure.unit && first.counts == figure.counts;
     });
-    (alike != charts.end() ? *alike : charts.emplace_back()).push_back(&result);
+    (alike != charts.end() ? *alike : charts.emplace_back()).push_back(&benchmark);
   }
   return charts;
 }
 
-std::optional<double> earlier_figure(const Measurement& measured) {
-  return measured.comparison ? measured.comparison->before : std::nullopt;
+/// That of `--compare`. Among several runs the first has a bar of its own.
+std::optional<double> earlier_figure(const SideBySide& benchmark) {
+  const std::optional<Comparison>& compared = benchmark.first_figure().comparison;
+  return benchmark.results.size() == 1 && compared ? compared->before : std::nullopt;
 }
 
-std::string bar_row(const Result& result, double top) {
-  const Measurement& measured = *result.measurement;
+std::string bar_of(const SideBySide& benchmark, std::size_t run, double top) {
+  const std::string tag = run_tag(run, benchmark.results.size());
+  const Measurement* figure = benchmark.figure(run);
+  if (figure == nullptr) return format(R"(<div class="figure"><small>{}no figure</small></div>)", tag);
+
   const auto place = [top](double value) { return format("{:.2f}%", 100 * value / top); };
-  std::string track = format(
-      R"(<div class="bar{}" style="width:{}"></div><div class="interval" style="left:{};width:{}"></div>)",
-      measured.noisy ? " noisy" : "", place(measured.value), place(measured.low),
-      place(measured.high - measured.low));
-  if (const auto before = earlier_figure(measured))
-    track += format(R"(<div class="before" style="left:{}"></div>)", place(*before));
-  std::string change;
-  if (const auto& compared = measured.comparison) {
-    const char* tone = compared->verdict == Comparison::slower   ? "bad"
-                       : compared->verdict == Comparison::faster ? "good"
-                                                                 : "";
-    change = format(R"(<br><span class="{}">{}</span>)", tone, html_text(comparison_text(*compared)));
+  std::string track;
+  const bool on_scale = figure->unit == benchmark.first_figure().unit;
+  if (on_scale) {
+    track = format(
+        R"(<div class="bar{}" style="width:{}"></div><div class="interval" style="left:{};width:{}"></div>)",
+        figure->noisy ? " noisy" : "", place(figure->value), place(figure->low),
+        place(figure->high - figure->low));
   }
+  if (const auto before = earlier_figure(benchmark))
+    track += format(R"(<div class="before" style="left:{}"></div>)", place(*before));
+  std::string remarks =
+      html_text((figure->copy_share ? share_text(*figure) + " of copy; " : "") + remarks_text(*figure));
+  if (const auto& compared = figure->comparison)
+    remarks = format(R"(<span class="{}">{}</span><br>{})", tone_of(*compared),
+                     html_text(comparison_text(*compared)), remarks);
   return format(
-      R"(<tr><td>{}<td><div class="track">{}</div><td class="number"><b>{}</b><td class="number"><small>{}</small>)"
-      R"(<td class="number">{}<td><small>{}{}</small>)"
-      "\n",
-      html_text(result.name), track, figure_text(measured.value), interval_text(measured),
-      html_text(share_text(measured)), html_text(remarks_text(measured)), change);
+      R"(<div class="figure {}"><div class="track">{}</div><div class="value">{}<b>{}</b> <small>{}</small></div>)"
+      "<small>{}</small></div>",
+      run_class(run), track, tag, figure_text(figure->value),
+      on_scale ? interval_text(*figure) : html_text(figure->unit), remarks);
 }
 
 std::string bar_chart(const Chart& chart) {
-  const Measurement& first = *chart.front()->measurement;
+  const Measurement& first = chart.front()->first_figure();
+  const std::size_t runs = chart.front()->results.size();
   double top = 0;
-  for (const Result* result : chart) {
-    top = std::max({top, result->measurement->high, earlier_figure(*result->measurement).value_or(0)});
+  for (const SideBySide* benchmark : chart) {
+    top = std::max(top, earlier_figure(*benchmark).value_or(0));
+    for (std::size_t run = 0; run < runs; ++run) {
+      const Measurement* figure = benchmark->figure(run);
+      if (figure != nullptr && figure->unit == first.unit) top = std::max(top, figure->high);
+    }
   }
-  std::string html = format(
-      "<h2>{}{}{}</h2>\n<section><table>\n"
-      R"(<tr><th style="width:26%">Benchmark<th>{} is better<th class="number" style="width:5%">Median)"
-      R"(<th class="number" style="width:9%">Interval<th class="number" style="width:5%">{}<th style="width:24%">)"
-      "\n",
-      html_text(first.unit), first.counts.empty() ? "" : ": ", html_text(first.counts),
-      first.lower_is_better ? "Shorter" : "Longer", first.copy_share ? "Of copy" : "");
-  for (const Result* result : chart) html += bar_row(*result, top);
-  return html + "</table></section>\n";
+  std::string html =
+      format("<h2>{}{}{}{}</h2>\n", html_text(first.unit), first.counts.empty() ? "" : ": ",
+             html_text(first.counts), first.lower_is_better ? " <small>(less is better)</small>" : "");
+  for (const SideBySide* benchmark : chart) {
+    html += format(R"(<div class="benchmark"><div>{}</div>)", html_text(benchmark->name));
+    for (std::size_t run = 0; run < runs; ++run) html += bar_of(*benchmark, run, top);
+    html += "</div>\n";
+  }
+  return html;
 }
 
-/// The least of 1, 2 and 5 times a power of ten that covers `range` in five steps.
-double grid_step(double range) {
-  const double power = std::pow(10, std::floor(std::log10(range / 5)));
-  for (const double factor : {1, 2, 5}) {
-    if (5 * factor * power >= range) return factor * power;
+/// The run's device and copy rate, and all that went wrong in it.
+std::string run_heading(const Run& run, const std::string& tag) {
+  std::string html = format("<p>{}{}, driver {}.", tag.empty() ? "" : tag + html_text(run.device.name) + ". ",
+                            html_text(run.device.platform), html_text(run.device.driver));
+  if (const std::optional<double> rate = copy_rate_of(run))
+    html +=
+        format(" &ldquo;Of copy&rdquo; is the share of its buffer-copy rate, <b>{} GB/s</b> read + written.",
+               figure_text(*rate));
+  html += "</p>\n";
+  if (run.cut_short) html += "<p class=\"bad\">The run was cut short.</p>\n";
+  std::vector<std::string> slower;
+  std::string failures;
+  for (const Result& result : run.results) {
+    if (result.measurement && result.measurement->regressed()) slower.push_back(result.name);
+    if (!is_failure(result.status)) continue;
+    failures += format(
+        R"(<details><summary>{} <span class="bad">{}, so no figure</span></summary><pre>{}</pre></details>)"
+        "\n",
+        html_text(result.name), name_of(result.status), html_text(result.message));
   }
-  return 10 * power;
+  if (!slower.empty())
+    html += format("<p class=\"bad\">Slower than before: {}</p>\n", html_text(join(slower, ", ")));
+  for (const Incident& incident : run.incidents)
+    failures += format("<pre>{}</pre>\n", html_text(incident.message));
+  return html + failures;
 }
 
-std::string curve_chart(const Result& result) {
-  constexpr double left = 60;
-  constexpr double width = 800;
-  constexpr double bottom = 280;
-  constexpr double height = 265;
-  const std::vector<CurvePoint>& curve = result.measurement->curve;
-  const auto octave = [](const CurvePoint& point) { return std::log2(static_cast<double>(point.bytes) + 1); };
-  double highest = 0;
-  double first = octave(curve.front());
-  double last = first;
-  for (const CurvePoint& point : curve) {
-    highest = std::max(highest, point.high);
-    first = std::min(first, octave(point));
-    last = std::max(last, octave(point));
+std::string skips_by_reason(const Run& run, const std::string& tag) {
+  std::map<std::string_view, std::vector<std::string>> skipped;
+  for (const Result& result : run.results) {
+    if (result.status == Status::skip) skipped[result.message].push_back(result.name);
   }
-  const double step = grid_step(highest);
-  const double lines = std::ceil(highest / step);
-  const auto y = [&](double value) { return bottom - height * value / (lines * step); };
-
-  std::string marks;
-  for (int line = 0; line <= lines; ++line) {
-    marks += format(
-        R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4:g}</text>)",
-        left, left + width, y(line * step), left - 8, line * step);
-  }
-  std::string medians;
-  std::string band;
-  std::string dots;
-  const std::size_t labelled = 1 + (curve.size() - 1) / 14;
-  for (std::size_t i = 0; i < curve.size(); ++i) {
-    const CurvePoint& point = curve[i];
-    const double x = left + width * (octave(point) - first) / std::max(1.0, last - first);
-    medians += format("{:.1f},{:.1f} ", x, y(point.value));
-    band = format("{0:.1f},{1:.1f} {2}{0:.1f},{3:.1f} ", x, y(point.high), band, y(point.low));
-    dots += format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="4"><title>{}: {}</title></circle>)", x,
-                   y(point.value), describe_bytes(point.bytes), figure_text(point.value));
-    if (i % labelled != 0) continue;
-    marks += format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{}</text>)", x, bottom + 20,
-                    describe_bytes(point.bytes));
-  }
-  return format(
-      "<h2>{}: {} by size of working set</h2>\n"
-      R"(<section><svg viewBox="0 0 900 310" role="img" aria-label="The figure for each size">{})"
-      R"(<polygon points="{}"/><polyline points="{}"/>{}</svg></section>)"
-      "\n",
-      html_text(result.name), html_text(result.measurement->unit), marks, band, medians, dots);
-}
-
-std::string without_figure(const Run& run, bool failures) {
   std::string html;
-  for (const Result& result : run.results) {
-    if (result.measurement || is_failure(result.status) != failures) continue;
-    html += format(R"(<div>{} <span class="{}">{}</span></div><pre>{}</pre>)"
-                   "\n",
-                   html_text(result.name), failures ? "bad" : "", name_of(result.status),
-                   html_text(result.message));
+  for (const auto& [reason, names] : skipped) {
+    html += format("<details><summary>{}{}: {}</summary><p>{}</p></details>\n", tag, html_text(reason),
+                   count_of(names.size(), "benchmark"), html_text(join(names, ", ")));
   }
-  if (failures) {
-    for (const Incident& incident : run.incidents)
-      html += format("<pre>{}</pre>\n", html_text(incident.message));
-  }
-  return html.empty() ? html : format("<h2>{}</h2>\n{}", failures ? "Failed, so no figure" : "Skipped", html);
-}
-
-std::string regressions(const Run& run) {
-  std::vector<std::string> names;
-  for (const Result& result : run.results) {
-    if (result.measurement && result.measurement->regressed()) names.push_back(result.name);
-  }
-  return names.empty()
-             ? ""
-             : format("<p class=\"bad\">Slower than before: {}</p>\n", html_text(join(names, ", ")));
+  return html;
 }
 
 }  // namespace
 
-std::string benchmark_html(const Run& run) {
+const Measurement& SideBySide::first_figure() const {
+  std::size_t run = 0;
+  while (figure(run) == nullptr) ++run;
+  return *figure(run);
+}
+
+std::vector<SideBySide> side_by_side(std::span<const Run> runs) {
+  std::vector<SideBySide> benchmarks;
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (const Run& run : runs) {
+    for (const Result& result : run.results) {
+      if (result.measurement && places.emplace(result.name, benchmarks.size()).second)
+        benchmarks.push_back({result.name, std::vector<const Result*>(runs.size())});
+    }
+  }
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    for (const Result& result : runs[run].results) {
+      if (const auto place = places.find(result.name);
+          place != places.end() && benchmarks[place->second].figure(run) == nullptr)
+        benchmarks[place->second].results[run] = &result;
+    }
+  }
+  return benchmarks;
+}
+
+std::string run_class(std::size_t run) { return format("run{}", run % run_colours); }
+
+std::string run_tag(std::size_t run, std::size_t runs) {
+  return runs == 1 ? "" : format(R"(<span class="tag {}">{}</span> )", run_class(run), run + 1);
+}
+
+std::string_view tone_of(const Comparison& comparison) {
+  return comparison.verdict == Comparison::slower   ? "bad"
+         : comparison.verdict == Comparison::faster ? "good"
+                                                    : "";
+}
+
+std::string benchmark_html(std::span<const Run> runs) {
   std::string html = format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>Benchmarks: {0}</title>\n<style>{1}</style>\n<h1>{0}</h1>\n<p>{2}, driver {3}</p>\n"
-      "<p>A bar is a median, and its whisker the 95% interval. A pale bar is noisy; a dotted line marks the "
-      "run "
-      "compared with. &ldquo;Of copy&rdquo; is the share of this device&rsquo;s buffer-copy rate.</p>\n",
-      html_text(run.device.name), benchmark_style, html_text(run.device.platform),
-      html_text(run.device.driver));
-  if (run.cut_short) html += "<p class=\"bad\">The run was cut short.</p>\n";
-  html += regressions(run) + without_figure(run, true);
-  for (const Result& result : run.results) {
-    if (result.measurement && !result.measurement->curve.empty()) html += curve_chart(result);
+      "<title>Benchmarks: {0}</title>\n<style>{1}</style>\n<h1>{0}</h1>\n",
+      runs.size() == 1 ? html_text(runs.front().device.name) : format("{} runs side by side", runs.size()),
+      benchmark_style);
+  std::string skips;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    html += run_heading(runs[run], run_tag(run, runs.size()));
+    skips += skips_by_reason(runs[run], run_tag(run, runs.size()));
   }
-  for (const Chart& chart : charts_of(run)) html += bar_chart(chart);
-  return html + without_figure(run, false) + "</html>\n";
+  const std::vector<SideBySide> benchmarks = side_by_side(runs);
+  const std::vector<Chart> charts = charts_of(benchmarks);
+  if (runs.size() > 1) html += "<p>Speeds are relative to the first run.</p>\n";
+  if (!charts.empty()) {
+    html += format("<p>A bar is a median, and its whisker the 95% interval. A pale bar is noisy.{}</p>\n",
+                   std::ranges::any_of(
+                       benchmarks, [](const SideBySide& each) { return earlier_figure(each).has_value(); })
+                       ? " A dotted line marks the earlier run."
+                       : "");
+  }
+  for (const Chart& chart : charts) html += bar_chart(chart);
+  for (const SideBySide& benchmark : benchmarks) html += curve_html(benchmark);
+  return html + width_grid_html(benchmarks) + (skips.empty() ? "" : "<h2>Skipped</h2>\n" + skips) +
+         "</html>\n";
 }
 
 }  // namespace cruller

@@ -1,16 +1,16 @@
 #include "report/benchmark_table.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "base/text.hpp"
+#include "report/benchmark_page.hpp"
 #include "report/benchmark_text.hpp"
 #include "report/terminal.hpp"
 
 namespace cruller {
 namespace {
 
-constexpr std::size_t figure_column_width = 32;
+constexpr std::size_t figure_column_width = 34;
 
 /// Padded to the width of a column. `result` is null where a run lacks the benchmark.
 std::string figure_cell(const Result* result) {
@@ -33,15 +33,7 @@ std::string figure_cell(const Result* result) {
 }  // namespace
 
 std::string figure_table(const std::vector<Run>& runs) {
-  std::map<std::string, std::vector<const Result*>> rows;
-  for (std::size_t column = 0; column < runs.size(); ++column) {
-    for (const Result& result : runs[column].results)
-      rows.try_emplace(printable(result.name), runs.size()).first->second[column] = &result;
-  }
-  std::erase_if(rows, [](const auto& row) {
-    return std::ranges::none_of(row.second,
-                                [](const Result* each) { return each != nullptr && each->measurement; });
-  });
+  const std::vector<SideBySide> rows = side_by_side(runs);
   if (rows.empty()) return {};
   std::size_t name_width = 0;
   for (const auto& [name, results] : rows) name_width = std::max(name_width, name.size());
@@ -55,7 +47,7 @@ std::string figure_table(const std::vector<Run>& runs) {
     heading += format("  {:<{}}", column, figure_column_width);
   add_line(heading);
   for (const auto& [name, results] : rows) {
-    std::string line = format("{:<{}}", name, name_width);
+    std::string line = format("{:<{}}", printable(name), name_width);
     for (const Result* result : results) line += figure_cell(result);
     add_line(line);
   }

@@ -7,6 +7,14 @@
 
 namespace cruller {
 
+std::optional<double> copy_rate_of(const Run& run) {
+  for (const Result& result : run.results) {
+    if (result.measurement && result.measurement->copy_share)
+      return result.measurement->value / *result.measurement->copy_share;
+  }
+  return std::nullopt;
+}
+
 std::string figure_text(double value) {
   const double magnitude = value > 0 ? std::floor(std::log10(value)) : 0;
   return format("{:.{}f}", value,

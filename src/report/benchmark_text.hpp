@@ -3,9 +3,12 @@
 
 #include <string>
 
-#include "model/measurement.hpp"
+#include "model/run.hpp"
 
 namespace cruller {
+
+/// The GB/s that the run's shares of the copy rate refer to, if it has any.
+std::optional<double> copy_rate_of(const Run& run);
 
 /// With three or four significant digits and no exponent.
 std::string figure_text(double value);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "base/text.hpp"
 #include "timing/statistics.hpp"
@@ -124,9 +125,13 @@ std::string obstacle(const Measurement* before, const Measurement& now) {
   return {};
 }
 
-const Measurement* figure_in(const Run& run, const std::string& name) {
-  const auto found = std::ranges::find(run.results, name, &Result::name);
-  return found != run.results.end() && found->measurement ? &*found->measurement : nullptr;
+/// By name. Looking up any other name gives null.
+std::map<std::string_view, const Measurement*> figures_in(const Run& run) {
+  std::map<std::string_view, const Measurement*> figures;
+  for (const Result& result : run.results) {
+    if (result.measurement) figures.emplace(result.name, &*result.measurement);
+  }
+  return figures;
 }
 
 Comparison stored_comparison(const Measurement* before, const Measurement& now) {
@@ -144,21 +149,22 @@ Comparison stored_comparison(const Measurement* before, const Measurement& now) 
 }  // namespace
 
 void compare_stored(std::vector<Run>& runs) {
+  auto first = figures_in(runs.front());
   for (Run& run : runs) {
     for (Result& result : run.results) {
       if (!result.measurement) continue;
       result.measurement->comparison.reset();
       if (&run != &runs.front())
-        result.measurement->comparison =
-            stored_comparison(figure_in(runs.front(), result.name), *result.measurement);
+        result.measurement->comparison = stored_comparison(first[result.name], *result.measurement);
     }
   }
 }
 
 void compare(const Run& earlier, std::vector<Result>& results, const Rerun& rerun) {
+  auto earlier_figures = figures_in(earlier);
   std::vector<FigureSeries> all;
   for (Result& result : results) {
-    const Measurement* before = figure_in(earlier, result.name);
+    const Measurement* before = earlier_figures[result.name];
     if (before != nullptr) fail_if_skipped(result, *before);
     if (!result.measurement) continue;
     if (std::string note = obstacle(before, *result.measurement); !note.empty()) {

@@ -279,8 +279,8 @@ TEST(Reports, KeepTextAsText) {
   const cruller::Run run{.device = {hostile, hostile, hostile},
                          .results = {{.name = hostile, .measurement = measurement},
                                      {.name = "broken", .status = Status::fail, .message = hostile}}};
-  EXPECT_THAT(benchmark_html(run), Not(HasSubstr("<b onclick")));
-  EXPECT_THAT(benchmark_html(run), HasSubstr("<polyline"));
+  EXPECT_THAT(benchmark_html({&run, 1}), Not(HasSubstr("<b onclick")));
+  EXPECT_THAT(benchmark_html({&run, 1}), HasSubstr("<polyline"));
   EXPECT_THAT(benchmark_csv(run), HasSubstr("\r\n\"'=<b onclick=\"\"x\"\">,\",pass,12.5,12.375,12.625,"));
   EXPECT_THAT(benchmark_csv(run), HasSubstr("\r\n\"broken\",fail,,,,"));
 }

@@ -24,6 +24,16 @@ const Overload& overload_of(const Case& listed) {
   return suite_of<RowSuite>().overloads().at(listed.key / key_widths);
 }
 
+int width_of(const Case& listed) { return static_cast<int>(listed.key % key_widths); }
+
+/// The name with an `n` wherever the width stands.
+std::string name_for_any_width(const Overload& overload) {
+  std::string name = overload.name(2);
+  std::ranges::transform(name, overload.name(4), name.begin(),
+                         [](char one, char other) { return one == other ? one : 'n'; });
+  return name;
+}
+
 /// Measures cases that can share a program.
 void measure_together(std::span<const Case> listed, const Environment& environment,
                       const SourceWriter& writer) {
@@ -38,9 +48,7 @@ void measure_together(std::span<const Case> listed, const Environment& environme
   std::vector<std::vector<KernelSection>> sections;
   for (const Case& each : listed) {
     try {
-      sections.push_back(
-          {timed.emplace_back(overload_of(each), static_cast<int>(each.key % key_widths), environment)
-               .section()});
+      sections.push_back({timed.emplace_back(overload_of(each), width_of(each), environment).section()});
       runnable.push_back(each);
     } catch (const Skip&) {
       finish(each, cruller::result_of(std::current_exception()));
@@ -61,9 +69,13 @@ void measure_together(std::span<const Case> listed, const Environment& environme
     environment.recorder.begin({&each, 1});
     Result result;
     try {
-      result.measurement = timed[index].measure(kernels[index].get());
-      if (each.tier == Tier::usual)
-        result.measurement->size = overload_of(each).name(static_cast<int>(each.key % key_widths));
+      Measurement& figure = result.measurement.emplace(timed[index].measure(kernels[index].get()));
+      if (each.tier == Tier::usual) {
+        figure.size = overload_of(each).name(width_of(each));
+      } else {
+        figure.overload = name_for_any_width(overload_of(each));
+        figure.width = width_of(each);
+      }
     } catch (const std::runtime_error&) {
       result = cruller::result_of(std::current_exception());
     }

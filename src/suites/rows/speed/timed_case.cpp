@@ -64,14 +64,6 @@ cl_uint turns_for(const std::function<double(cl_uint turns)>& seconds_of) {
   return turns;
 }
 
-/// The name with an `n` wherever the width stands.
-std::string name_for_any_width(const Overload& overload) {
-  std::string name = overload.name(2);
-  std::ranges::transform(name, overload.name(4), name.begin(),
-                         [](char one, char other) { return one == other ? one : 'n'; });
-  return name;
-}
-
 }  // namespace
 
 TimedCase::TimedCase(const Overload& overload, int width, const Environment& environment)
@@ -129,8 +121,6 @@ Measurement TimedCase::measure(cl_kernel kernel) const {
            },
        .drift = (device.type & CL_DEVICE_TYPE_CPU) != 0 ? std::optional(cpu_drift) : std::nullopt});
   measurement.launch = format("{} each", count_of(turns, "call"));
-  measurement.overload = name_for_any_width(calls_.function->overload);
-  measurement.width = calls_.width;
   return measurement;
 }
 
