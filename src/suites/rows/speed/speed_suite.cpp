@@ -70,8 +70,8 @@ void measure_together(std::span<const Case> listed, const Environment& environme
     Result result;
     try {
       Measurement& figure = result.measurement.emplace(timed[index].measure(kernels[index].get()));
-      if (each.tier == Tier::usual) {
-        figure.size = overload_of(each).name(width_of(each));
+      if (std::string own_name = overload_of(each).name(width_of(each)); own_name != each.name) {
+        figure.size = std::move(own_name);
       } else {
         figure.overload = name_for_any_width(overload_of(each));
         figure.width = width_of(each);

@@ -60,7 +60,12 @@ cl_uint turns_for(const std::function<double(cl_uint turns)>& seconds_of) {
   const double wanted =
       std::clamp(least_launch_factor * quickest(0, 0), least_launch_seconds, enough_launch_seconds);
   cl_uint turns = 1;
-  while (turns < most_turns && quickest(turns, wanted) < wanted) turns *= 2;
+  double seconds = quickest(turns, wanted);
+  do {
+    turns *= 2;
+    // Twice the turns take at most twice as long, whatever a busy machine makes of them.
+    seconds = std::min(2 * seconds, quickest(turns, wanted));
+  } while (turns < most_turns && seconds < wanted);
   return turns;
 }
 
