@@ -13,9 +13,12 @@ using namespace compiler_support;
 namespace {
 
 /// Fills what malloc gives while it lives, so that a value which a CPU driver never sets is not 0 by luck.
+/// Only glibc offers this.
 struct DirtyHeap {
+#ifdef M_PERTURB
   DirtyHeap() { mallopt(M_PERTURB, 0x5a); }
   ~DirtyHeap() { mallopt(M_PERTURB, 0); }
+#endif
 };
 
 /// Runs `kernel` over the range that is set.
@@ -36,9 +39,8 @@ void create_printf_kernel(const char* name, std::size_t work_items = 1) {
 std::string printed() { return from_stdout(kernel_output()); }
 
 void assert_printed(bool as_expected, const std::string& got, const std::string& expected) {
-  const std::string message =
-      "\nprinted:  " + got + (got.ends_with('\n') ? "" : "\n") + "expected: " + expected;
-  OCL_ASSERTM(as_expected, message.c_str());
+  OCL_ASSERTM(as_expected, "the text is wrong:\nprinted:  " + got + (got.ends_with('\n') ? "" : "\n") +
+                               "expected: " + expected);
 }
 
 struct PrintfLine {
@@ -169,7 +171,7 @@ MAKE_UTEST_FROM_FUNCTION(compiler_printf_many_work_items);
 
 static void compiler_printf_returns_zero() {
   create_printf_kernel("result", 8);
-  const DirtyHeap dirty;
+  [[maybe_unused]] const DirtyHeap dirty;
   kernel_output();
   OCL_ASSERT_EQUAL(cruller::read_buffer<cl_int>(buf[1]), std::vector<cl_int>(globals[0], 0));
 }

@@ -94,14 +94,18 @@ enum class Builds { usual, both };
 
 constexpr Builds both_builds_if(bool wanted) { return wanted ? Builds::both : Builds::usual; }
 
-inline bool add_test(const std::string& name, Builds builds, const std::function<void()>& body) {
+inline bool add_test(const std::string& name, Builds builds, const std::function<void()>& body,
+                     std::source_location where = std::source_location::current()) {
   if (builds == Builds::both) {
-    cruller::add_test(name + "_unoptimised", [body] {
-      const Unoptimised unoptimised;
-      body();
-    });
+    cruller::add_test(
+        name + "_unoptimised",
+        [body] {
+          const Unoptimised unoptimised;
+          body();
+        },
+        /*known_issue=*/false, where);
   }
-  return cruller::add_test(name, body);
+  return cruller::add_test(name, body, /*known_issue=*/false, where);
 }
 
 #define MAKE_TEST_OF_BOTH_BUILDS(function) \

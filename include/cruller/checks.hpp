@@ -1,8 +1,10 @@
 // What Cruller adds to the classic macros, so that a strict test is shorter than a weak one.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <functional>
+#include <source_location>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,7 +24,7 @@
 
 /// Builds `file.cl` with options, and sets `kernel` to the kernel `name`.
 #define OCL_CREATE_KERNEL_WITH_OPTIONS(file, name, options) \
-  CRULLER_AT_LINE(::cruller::pairs::create_kernel(std::string(file) + ".cl", name, options))
+  CRULLER_AT_LINE(::cruller::pairs::create_kernel(::cruller::pairs::kernel_file(file), name, options))
 
 /// Creates a buffer that holds a copy of a container's elements.
 #define OCL_CREATE_BUFFER_FROM(target, elements) CRULLER_CREATE(target, #target, create_buffer_from(elements))
@@ -30,8 +32,8 @@
 /// Sets all the arguments of `kernel`. Pass `cruller::LocalBytes{n}` for local memory.
 #define OCL_SET_ARGS(...) CRULLER_AT_LINE(::cruller::pairs::set_arguments(__VA_ARGS__))
 
-// These compare two containers, element by element. Any further containers are inputs, shown beside each
-// wrong element. A NaN matches a NaN and nothing else.
+// These compare two values, or two containers element by element. Any further containers are inputs, shown
+// beside each wrong element. A NaN matches a NaN and nothing else.
 
 /// The same bits, so the sign of zero counts.
 #define OCL_ASSERT_EQUAL(got, expected, ...) \
@@ -65,7 +67,8 @@
 namespace cruller {
 
 /// Registers a test under a computed name. Returns true, so that it can initialise a static variable.
-bool add_test(std::string name, std::function<void()> body, bool known_issue = false);
+bool add_test(std::string name, std::function<void()> body, bool known_issue = false,
+              std::source_location where = std::source_location::current());
 
 const Device& test_device();
 /// The running test's generator, seeded from `--seed` and the test's name.
@@ -94,6 +97,25 @@ template <class T>
 std::vector<T> random_bits(std::size_t count) {
   std::vector<T> elements(count);
   test_random().fill(elements.data(), count * sizeof(T));
+  return elements;
+}
+
+/// Numbers spread evenly from `low` to `high`, which are both included.
+template <class T>
+std::vector<T> random_between(std::size_t count, std::type_identity_t<T> low, std::type_identity_t<T> high) {
+  static_assert(std::is_arithmetic_v<T>, "random_between gives integers, floats or doubles");
+  if (!(low <= high)) pairs::assert_true(false, "low <= high", "random_between has an empty range");
+  std::vector<T> elements(count);
+  Random& random = test_random();
+  for (T& element : elements) {
+    if constexpr (std::is_integral_v<T>) {
+      const std::uint64_t span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+      element = static_cast<T>(static_cast<std::uint64_t>(low) +
+                               (~span == 0 ? random.bits() : random.below(span + 1)));
+    } else {
+      element = static_cast<T>(std::lerp(double{low}, double{high}, random.uniform(0, 1)));
+    }
+  }
   return elements;
 }
 

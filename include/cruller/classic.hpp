@@ -47,9 +47,9 @@ uint16_t __float_to_half(uint32_t float_bits);
 
 #define OCL_ASSERT(...) \
   CRULLER_AT_LINE(::cruller::pairs::assert_true(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__))
-#define OCL_ASSERTM(condition, message)                                                                   \
-  CRULLER_AT_LINE(const bool cruller_holds = static_cast<bool>(condition); ::cruller::pairs::assert_true( \
-                      cruller_holds, #condition, cruller_holds ? nullptr : (message)))
+#define OCL_ASSERTM(condition, message)                                                          \
+  CRULLER_AT_LINE(static_cast<bool>(condition) ? ::cruller::pairs::assert_true(true, #condition) \
+                                               : ::cruller::pairs::assert_true(false, #condition, message))
 #define OCL_CALL(function, ...) \
   CRULLER_AT_LINE(::cruller::pairs::check_status(function(__VA_ARGS__), #function))
 #define OCL_CALL2(function, result, ...)                                                                 \
@@ -59,7 +59,7 @@ uint16_t __float_to_half(uint32_t float_bits);
 
 #define OCL_CREATE_KERNEL(name) OCL_CREATE_KERNEL_FROM_FILE(name, name)
 #define OCL_CREATE_KERNEL_FROM_FILE(file, name) \
-  CRULLER_AT_LINE(::cruller::pairs::create_kernel(std::string(file) + ".cl", name))
+  CRULLER_AT_LINE(::cruller::pairs::create_kernel(::cruller::pairs::kernel_file(file), name))
 #define OCL_DESTROY_KERNEL_KEEP_PROGRAM(keep) CRULLER_AT_LINE(::cruller::pairs::destroy_kernel(keep))
 #define OCL_SET_ARG(index, bytes, value) CRULLER_AT_LINE(::cruller::pairs::set_argument(index, bytes, value))
 #define OCL_NDRANGE(dimensions) CRULLER_AT_LINE(::cruller::pairs::launch(dimensions))

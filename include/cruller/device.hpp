@@ -16,6 +16,8 @@ struct Device {
 
   /// Whether an extension ("cl_khr_fp16") or an OpenCL C feature ("__opencl_c_subgroups") is offered.
   bool has(std::string_view extension_or_feature) const;
+  /// Why a case that needs it cannot run, with a hint if the name looks mistyped; empty if it is offered.
+  std::string lacks(std::string_view extension_or_feature) const;
   /// Why kernels cannot compute in a type; empty if they can.
   std::string_view lacks(Scalar type) const;
   /// The `CL_FP_*` bits of a floating-point type; 0 if the device lacks the type.

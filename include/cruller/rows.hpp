@@ -2,6 +2,7 @@
 // the kernel, the check and the report. docs/rows.md has an example.
 #pragma once
 
+#include <concepts>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -11,11 +12,15 @@
 #include "cruller/detail/compiled_reference.hpp"
 #include "cruller/reference.hpp"
 
-/// Begins a function that adds to `rows`. It runs when the cases are first listed.
-#define CRULLER_ROWS(name)                                                                  \
-  static void cruller_rows_##name(::cruller::Rows& rows);                                   \
-  static const bool cruller_added_##name = ::cruller::add_rows(#name, cruller_rows_##name); \
-  static void cruller_rows_##name(::cruller::Rows& rows)
+/// Begins a function that adds to `rows`, and in which Cruller's names need no `cruller::`. It runs when the
+/// cases are first listed.
+#define CRULLER_ROWS(name)                                                       \
+  namespace cruller_rows_##name {                                                \
+    using namespace ::cruller;                                                   \
+    static void cruller_table(::cruller::Rows & rows);                           \
+    static const bool cruller_added = ::cruller::add_rows(#name, cruller_table); \
+  }                                                                              \
+  void cruller_rows_##name::cruller_table(::cruller::Rows& rows)
 
 namespace cruller {
 
@@ -121,7 +126,7 @@ class Row {
   /// Adds a result that is stored through a last, pointer argument. The rules that follow are for it.
   Row& stores(Operand result);
   Row& spaces(std::initializer_list<Space> spaces);
-  /// The .cl file that defines the function.
+  /// The file that defines the function, with or without its ".cl".
   Row& file(std::string name);
 
   /// A reference on the arguments' values. The engine rounds what it returns to the result's type.
@@ -184,6 +189,16 @@ class Row {
   /// The template of kernels/builtins/templates.cl that spells the call, and its `$function`.
   Row& form(std::string name, std::string spelling = {});
   Row& access(Access how);
+
+  // A list needs no braces, and nor does one bound for every type.
+  Row& types(std::same_as<Scalar> auto... generic) { return types({generic...}); }
+  Row& widths(std::same_as<int> auto... each) { return widths({each...}); }
+  Row& takes(std::convertible_to<Operand> auto... arguments) { return takes({Operand(arguments)...}); }
+  Row& spaces(std::same_as<Space> auto... each) { return spaces({each...}); }
+  Row& also(std::convertible_to<Real> auto... values) { return also({static_cast<Real>(values)...}); }
+  Row& ulps(std::convertible_to<double> auto bound) { return ulps({static_cast<double>(bound)}); }
+  Row& absolute(std::convertible_to<double> auto bound) { return absolute({static_cast<double>(bound)}); }
+  Row& own_bounds(std::convertible_to<double> auto bound) { return own_bounds({static_cast<double>(bound)}); }
 
   const rows::RowFacts& facts() const { return *facts_; }
 

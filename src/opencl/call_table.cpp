@@ -16,6 +16,13 @@ std::atomic<CallObserver*> call_observer = nullptr;
 /// The one function that is left to the loader, so that the linker does not drop the loader as unused.
 [[gnu::used, gnu::retain]] const auto keeps_the_loader = &clUnloadCompiler;
 
+#ifndef FE_DFL_MODE
+// A C library without C23's functions, such as musl, can keep only the whole environment, which is slower.
+using femode_t = std::fenv_t;
+constexpr auto fegetmode = std::fegetenv;
+constexpr auto fesetmode = std::fesetenv;
+#endif
+
 /// Puts back the rounding mode, flush-to-zero, and the precision and traps of the x87 unit.
 class KeptFloatModes {
  public:

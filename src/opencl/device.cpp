@@ -51,6 +51,15 @@ void add_languages(Device& device) {
   if (device.images) device.extensions.emplace_back("__opencl_c_read_write_images");
 }
 
+/// Whether `name` is `right` without its prefix, or with one letter added, lost, changed or out of turn.
+bool is_typo_of(std::string_view name, std::string_view right) {
+  if (right.ends_with(format("_{}", name))) return true;
+  while (!name.empty() && right.starts_with(name.front())) name.remove_prefix(1), right.remove_prefix(1);
+  while (!name.empty() && right.ends_with(name.back())) name.remove_suffix(1), right.remove_suffix(1);
+  return (name.size() <= 1 && right.size() <= 1) ||
+         (name.size() == 2 && std::ranges::is_permutation(name, right));
+}
+
 }  // namespace
 
 Device::Device(cl_device_id id)
@@ -83,6 +92,16 @@ Device::Device(cl_device_id id)
 
 bool Device::has(std::string_view extension_or_feature) const {
   return std::find(extensions.begin(), extensions.end(), extension_or_feature) != extensions.end();
+}
+
+std::string Device::lacks(std::string_view extension_or_feature) const {
+  if (has(extension_or_feature)) return {};
+  // A typo matters only where it costs a test, which is where the device offers what was meant.
+  const auto meant = std::ranges::find_if(extensions, [&](const std::string& offered) {
+    return is_typo_of(lowercase(extension_or_feature), lowercase(offered));
+  });
+  return format("needs {}{}", extension_or_feature,
+                meant == extensions.end() ? "" : format(" (a typo? The device has {})", *meant));
 }
 
 std::string_view Device::lacks(Scalar scalar) const {

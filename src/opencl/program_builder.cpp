@@ -21,11 +21,8 @@ BuildOptions ProgramBuilder::options(std::string_view own) const {
 }
 
 void ProgramBuilder::require(cl_device_info tool, const char* reason) const {
-  if (query<cl_bool>(clGetDeviceInfo, device_, tool) != CL_FALSE) return;
-  if (query_text(clGetDeviceInfo, device_, cl_device_info{CL_DEVICE_PROFILE}) == "EMBEDDED_PROFILE")
-    throw Skip(format("needs {}", reason));
-  throw Failure(format("the device lacks {}, which the full profile requires", reason),
-                Cause(FailureKind::build_error).add("missing", reason));
+  // The full profile requires both tools, but that is for the cases of clGetDeviceInfo to say, once.
+  if (query<cl_bool>(clGetDeviceInfo, device_, tool) == CL_FALSE) throw Skip(format("needs {}", reason));
 }
 
 Program ProgramBuilder::from_source(std::string_view source, const BuildOptions& full) const {

@@ -13,6 +13,8 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
+#include <ranges>
 #include <thread>
 #include <utility>
 
@@ -77,7 +79,37 @@ class WaitingTime {
   double total_ = 0;
 };
 
+/// The words of a `cmdline` file of /proc, empty ones too; none if it cannot be read.
+std::vector<std::string> command_line_in(const std::string& file) try {
+  return std::views::split(read_bytes(file), '\0') | std::ranges::to<std::vector<std::string>>();
+} catch (const SetupError&) {
+  return {};
+}
+
+/// The qemu-user command that this program runs under, if any. qemu hides itself from the process's own
+/// files in /proc, but not from those of a thread.
+std::vector<std::string> emulator_command() {
+  std::vector<std::string> real = command_line_in("/proc/thread-self/cmdline");
+  const std::size_t own_words = command_line_in("/proc/self/cmdline").size();
+  if (real.size() <= own_words ||
+      !std::filesystem::path(real.front()).filename().string().starts_with("qemu-"))
+    return {};
+  real.resize(real.size() - own_words);
+  return real;
+}
+
 }  // namespace
+
+std::unique_ptr<Process> Process::of_this_program(std::vector<std::string> arguments) {
+  // This path holds even if the file is rebuilt while the program runs.
+  constexpr const char* own_executable = "/proc/self/exe";
+  static const std::vector<std::string> emulator = emulator_command();
+  if (emulator.empty()) return std::make_unique<Process>(own_executable, arguments);
+  // Without binfmt_misc, the kernel cannot start a program of another architecture.
+  arguments.front() = std::filesystem::read_symlink(own_executable);
+  arguments.insert_range(arguments.begin(), emulator);
+  return std::make_unique<Process>(emulator.front(), arguments);
+}
 
 bool is_on_path(const std::string& program) {
   const char* path = std::getenv("PATH");
@@ -89,8 +121,16 @@ bool is_on_path(const std::string& program) {
 bool Ending::was_killed() const { return signal == SIGKILL || signal == SIGTERM; }
 
 std::string Ending::signal_name() const {
-  const char* name = sigabbrev_np(signal);
-  return name != nullptr ? format("SIG{}", name) : format("signal {}", signal);
+  // Baselines store these names, and only glibc has a function for them.
+  constexpr std::pair<int, const char*> names[] = {
+      {SIGABRT, "ABRT"}, {SIGALRM, "ALRM"}, {SIGBUS, "BUS"},   {SIGFPE, "FPE"},   {SIGHUP, "HUP"},
+      {SIGILL, "ILL"},   {SIGINT, "INT"},   {SIGKILL, "KILL"}, {SIGPIPE, "PIPE"}, {SIGQUIT, "QUIT"},
+      {SIGSEGV, "SEGV"}, {SIGSYS, "SYS"},   {SIGTERM, "TERM"}, {SIGTRAP, "TRAP"}, {SIGUSR1, "USR1"},
+      {SIGUSR2, "USR2"}, {SIGXCPU, "XCPU"}, {SIGXFSZ, "XFSZ"}};
+  for (const auto& [number, name] : names) {
+    if (number == signal) return format("SIG{}", name);
+  }
+  return format("signal {}", signal);
 }
 
 std::string Ending::describe() const {

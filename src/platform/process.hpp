@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,6 +38,8 @@ class Process {
  public:
   /// Looks `file` up in PATH. Throws a SetupError if it cannot be started.
   Process(const std::string& file, const std::vector<std::string>& arguments);
+  /// Starts this program again, under the same qemu-user if there is one. The first argument is its name.
+  static std::unique_ptr<Process> of_this_program(std::vector<std::string> arguments);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

@@ -19,7 +19,4 @@ std::FILE* console();
 /// The width of the terminal that is standard output; nothing if it is none.
 std::optional<std::size_t> terminal_columns();
 
-/// A path to this program that holds even if the file is rebuilt while it runs.
-constexpr const char* own_executable = "/proc/self/exe";
-
 }  // namespace cruller

@@ -6,7 +6,6 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "opencl/driver_profile.hpp"
-#include "platform/system.hpp"
 
 namespace cruller {
 namespace {
@@ -80,8 +79,7 @@ class BatchState {
 WorkerProcess::WorkerProcess(Settings settings) : settings_(std::move(settings)) { start(); }
 
 void WorkerProcess::start() {
-  process_ =
-      std::make_unique<Process>(own_executable, std::vector<std::string>{settings_.program, "--worker"});
+  process_ = Process::of_this_program({settings_.program, "--worker"});
   process_->send(protocol::to_bytes(settings_));
 }
 

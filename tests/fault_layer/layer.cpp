@@ -162,7 +162,11 @@ struct Hook {
                       void* value, size_t* /*written*/) {
     if (value == nullptr) return;
     const std::string& word = fault.words.at(0);
-    if (fact == CL_DEVICE_IMAGE_SUPPORT && word == "images") *static_cast<cl_bool*>(value) = CL_FALSE;
+    if ((fact == CL_DEVICE_IMAGE_SUPPORT && word == "images") ||
+        ((fact == CL_DEVICE_COMPILER_AVAILABLE || fact == CL_DEVICE_LINKER_AVAILABLE) &&
+         word == "compiler") ||
+        (fact == CL_DEVICE_ENDIAN_LITTLE && word == "little-endian"))
+      *static_cast<cl_bool*>(value) = CL_FALSE;
     if (fact == CL_DEVICE_TYPE && word == "cpu") *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
     char* found =
         fact == CL_DEVICE_EXTENSIONS ? std::strstr(static_cast<char*>(value), word.c_str()) : nullptr;
@@ -204,6 +208,7 @@ void install_hooks() {
   HOOK(clReleaseMemObject);
   HOOK(clCreateProgramWithIL);
   HOOK(clBuildProgram);
+  HOOK(clCompileProgram);
   HOOK(clCreateKernel);
   HOOK(clSetKernelArg);
   HOOK(clEnqueueNDRangeKernel);

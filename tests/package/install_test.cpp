@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "package/manual.hpp"
 #include "platform/files.hpp"
 #include "support/command.hpp"
 #include "support/scratch.hpp"
@@ -54,7 +55,7 @@ TEST_F(Installed, RunsItsOwnKernelsNotThoseOfTheCheckout) {
   EXPECT_THAT(run_command({utest_run, "compiler_mix"}).out, HasSubstr("the installed kernel"));
 }
 
-TEST_F(Installed, BuildsTheExampleAndANewPairForCTest) {
+TEST_F(Installed, BuildsTheExamplesAndANewPairForCTest) {
   const std::string project = scratch.path("project");
   const std::string build = scratch.path("build");
   std::filesystem::copy(prefix + "/share/cruller/examples/suite", project,
@@ -62,6 +63,7 @@ TEST_F(Installed, BuildsTheExampleAndANewPairForCTest) {
   succeed({new_pair, "fresh_pair", project});
   scratch.write("project/utests/group.cpp", R"(#include <cruller/checks.hpp>
     static const bool added = cruller::add_test("group/passes", [] {}) && cruller::add_test("group/skips", [] { OCL_SKIP("no"); });)");
+  write_manual_examples(project);
   succeed({CMAKE, "-S", project, "-B", build, "-G", GENERATOR, "-DCMAKE_PREFIX_PATH=" + prefix,
            std::string("-DCMAKE_CXX_COMPILER=") + COMPILER, std::string("-DCMAKE_CXX_FLAGS=") + FLAGS});
   succeed({CMAKE, "--build", build});
@@ -69,6 +71,7 @@ TEST_F(Installed, BuildsTheExampleAndANewPairForCTest) {
   const std::string report = succeed({CTEST, "--test-dir", build}, planted("hide cl_khr_fp16"));
   for (const char* line :
        {"my_tests.example_add [. ]*Passed", "my_tests.fresh_pair [. ]*Passed", "my_tests.group [. ]*Passed",
+        "my_tests.compiler_halve [. ]*Passed", "my_tests.mine [. ]*Passed",
         "my_tests.example_half [.*]*Skipped", "my_benchmarks.example_bandwidth [. ]*Passed"}) {
     EXPECT_THAT(report, ContainsRegex(line));
   }

@@ -110,6 +110,7 @@ TEST(PiglitRun, ABadFileCostsOnlyItself) {
   EXPECT_THAT(outcome["piglit/huge/k"].message, HasSubstr("huge.cl:5: the global size is past the limit"));
   EXPECT_THAT(outcome["piglit/overrun/k"].message, HasSubstr("past the end"));
   EXPECT_THAT(outcome["piglit/accepted/build"].message, HasSubstr("expect_build_fail is set"));
+  EXPECT_EQ(utest_run({"--piglit", scratch.path("refused.cl"), "--build-options=-bogus"}).code, 1);
   EXPECT_EQ(utest_run({"--piglit", scratch.path("missing")}).code, 2);
 }
 

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cfenv>
+#include <cfloat>
 #include <csignal>
 #include <thread>
 
@@ -89,9 +90,38 @@ const std::vector<std::pair<const char*, void (*)()>> probes{
        OCL_CALL(clEnqueueMarkerWithWaitList, queue, 1, &event, nullptr);
      }},
     {"pass_nan_matches_nan", [] { OCL_ASSERT_ULP(std::vector<float>{NAN}, std::vector<double>{-NAN}, 0); }},
+    {"pass_names_file_with_suffix", [] { OCL_CREATE_KERNEL_FROM_FILE("probe.cl", "probe_fill"); }},
+    {"pass_compares_numbers_and_vectors",
+     [] {
+       OCL_ASSERT_EQUAL(std::size_t{3}, 3);
+       OCL_ASSERT_ULP(0.1f, 0.1, 0.5);
+       fill(0);
+       OCL_ASSERT_EQUAL(cruller::read_buffer<cl_int4>(buf[0]), std::vector(4, cl_int4{{7, 7, 7, 7}}));
+       OCL_ASSERT_NEAR(cruller::read_buffer<cl_int2>(buf[0]), std::vector(8, cl_double2{{6.5, 7.5}}), 0.5);
+     }},
+    {"pass_draws_from_ranges",
+     [] {
+       const auto [low, high] = std::ranges::minmax(cruller::random_between<cl_char>(1000, -3, 2));
+       OCL_ASSERT(low == -3 && high == 2);
+       const auto [least, most] =
+           std::ranges::minmax(cruller::random_between<double>(1000, -DBL_MAX, DBL_MAX));
+       OCL_ASSERT(least >= -DBL_MAX && least < -DBL_MAX / 2 && most > DBL_MAX / 2 && most <= DBL_MAX);
+       OCL_ASSERT(std::ranges::min(cruller::random_between<cl_long>(1000, CL_LONG_MIN, CL_LONG_MAX)) <
+                  CL_LONG_MIN / 2);
+     }},
     {"pass_named_in_latin1_\xe9", [] {}},
     {"skip_extension", [] { OCL_REQUIRE("cl_no_such_extension"); }},
+    {"skipped_for_a_typo", [] { OCL_REQUIRE("cl_khr_byte_addressable_stroe"); }},
     {"fail_assertion", [] { OCL_ASSERT(1 + 1 == 3); }},
+    {"fail_with_message", [] { OCL_ASSERTM(1 > 2, std::string("my words")); }},
+    {"fail_converted_number", [] { OCL_ASSERT_EQUAL(3, 3.5); }},
+    {"fail_lane",
+     [] {
+       const std::vector<int> scale{10, 20};
+       const std::vector<cl_float2> got{{{1, 2}}, {{3, 4}}};
+       const std::vector<cl_float2> expected{{{1, 2}}, {{3, 5}}};
+       OCL_ASSERT_EQUAL(got, expected, scale);
+     }},
     {"fail_api_error", [] { OCL_CREATE_BUFFER(buf[0], 0, 0, nullptr); }},
     {"fail_unwritten",
      [] {

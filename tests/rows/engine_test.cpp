@@ -261,6 +261,19 @@ TEST(Rows, AUsersOwnRowRuns) {
   EXPECT_EQ(run_suite("tests/own_row", {"-j1"}, planted("replace \"log1p(\" \"log(1 + \"")).code, 1);
 }
 
+TEST(Rows, ABuildErrorIsPlacedInTheUsersFileOnlyIfItIsThere) {
+  const auto log_of = [](const std::string& source) {
+    const Scratch scratch;
+    scratch.write("softplus.cl", source);
+    const std::string name = "mine/softplus/float";
+    return run_suite("tests/own_row", {name}, {"OCL_KERNEL_PATH=" + scratch.folder()})[name].message;
+  };
+  EXPECT_THAT(log_of("float softplus(float x) {\n  return y; }\n"), HasSubstr("softplus.cl:2:"));
+  EXPECT_THAT(log_of("float softplsu(float x) {\n  return x; }\n"),
+              ::testing::AllOf(HasSubstr("calls the row's function"),
+                               ::testing::Not(::testing::ContainsRegex("softplus.cl:[3-9]"))));
+}
+
 /// Faults at one input each, none of them special but the first and the last.
 void expect_single_faults_found(const std::string& device_faults) {
   const auto name = [](const std::string& width) {

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "model/names.hpp"
+#include "platform/process.hpp"
 #include "runner/probe.hpp"
 
 namespace cruller::testing {
@@ -70,6 +71,30 @@ TEST(Guards, AreDoneWithoutOnADriverThatHasNoSubBuffers) {
   const Scratch scratch;
   const Words once = planted(format("error -5 at=clCreateSubBuffer once=\"{}\"", scratch.path("once")));
   EXPECT_TRUE(probe_run({"pass_fill"}, once)["pass_fill"].flaky);
+}
+
+TEST(NewDevice, WithoutACompilerFailsOnlyTheQueriesThatSaySo) {
+  const Words faults = planted("hide compiler\nerror -3 at=clBuildProgram\nerror -3 at=clCompileProgram");
+  const Outcome sample = utest_run({"--smoke", "--exclude", "api/*"}, faults);
+  EXPECT_THAT(sample.with(Status::fail), IsEmpty());
+  EXPECT_EQ(utest_run({"compiler_mix"}, faults)["compiler_mix"].message, "needs a compiler");
+  EXPECT_EQ(utest_run({"api/clGetDeviceInfo/CL_DEVICE_COMPILER_AVAILABLE"}, faults).code, 1);
+}
+
+TEST(NewDevice, IsRefusedIfItIsBigEndian) {
+  const Outcome outcome = probe_command({"pass_fill"}, planted("hide little-endian"));
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("is big-endian"));
+}
+
+TEST(Emulator, RunsTheWorkersToo) {
+  const std::string qemu = format("qemu-{}", trim(run_command({"uname", "-m"}).out));
+  if (!is_on_path(qemu)) GTEST_SKIP() << "needs " << qemu;
+  // Loading a driver would take long under emulation.
+  const Outcome outcome = run_command({qemu, "-strace", binary_path("tests/probe_run"), "pass_fill"},
+                                      {"OCL_ICD_VENDORS=/nonexistent"});
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, ::testing::ContainsRegex("execve\\([^)]*qemu-[^)]*--worker"));
 }
 
 TEST(Console, CutsALongBuildLogToItsErrors) {

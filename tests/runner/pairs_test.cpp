@@ -7,10 +7,12 @@ namespace cruller::testing {
 namespace {
 
 TEST(Pairs, SoundOnesPassInOneWorker) {
-  const Outcome outcome = probe_run({"-j1", "pass_*", "skip_*"});
+  const Outcome outcome = probe_run({"-j1", "pass_*", "skip*"});
   EXPECT_EQ(outcome.code, 0) << outcome.out;
   EXPECT_EQ(outcome["pass_named_in_latin1_\uFFFD"].status, Status::pass);
-  EXPECT_THAT(outcome.with(Status::skip), ElementsAre("skip_extension"));
+  EXPECT_THAT(outcome.with(Status::skip), ElementsAre("skip_extension", "skipped_for_a_typo"));
+  EXPECT_THAT(outcome["skipped_for_a_typo"].message,
+              HasSubstr("The device has cl_khr_byte_addressable_store"));
   EXPECT_EQ(outcome["skip_extension"].message, "needs cl_no_such_extension");
   EXPECT_LT(outcome["pass_floods"].output.size(), 20000U);
   EXPECT_EQ(outcome["pass_sets_rounding"].output, "");
@@ -19,6 +21,9 @@ TEST(Pairs, SoundOnesPassInOneWorker) {
 TEST(Pairs, EachFailureNamesItsCause) {
   const std::map<std::string, Words> causes{
       {"fail_assertion", {"1 + 1 == 3 is false", "pairs.cpp:"}},
+      {"fail_with_message", {"my words\n1 > 2 is false"}},
+      {"fail_converted_number", {"got      3 ", "required 3.5 "}},
+      {"fail_lane", {"1 of 4", "[1].s1 for scale = 20 "}},
       {"fail_api_error", {"CL_INVALID_BUFFER_SIZE"}},
       {"fail_unwritten",
        {"16 of 16", "-842150451 (0xcdcdcdcd), which was there before", "required 0 (0x00000000)"}},
@@ -44,6 +49,15 @@ TEST(Pairs, EachFailureNamesItsCause) {
   }
   EXPECT_THAT(outcome.out,
               AllOf(HasSubstr("probe_run"), HasSubstr(" fail_assertion\n"), Not(HasSubstr("\x1b"))));
+}
+
+TEST(Pairs, AFailureInAHelperNamesTheTestsOwnLine) {
+  const Words names{"compiler_barrier_global_fence", "compiler_mix"};
+  const Outcome outcome = utest_run(names, planted("lose"));
+  EXPECT_THAT(outcome[names[0]].message,
+              ::testing::ContainsRegex("for the test at .*compiler_barrier.cpp:[1-9]"));
+  EXPECT_THAT(outcome[names[1]].message,
+              AllOf(HasSubstr("compiler_mix.cpp:"), Not(HasSubstr("for the test"))));
 }
 
 TEST(CallTable, NoCallChangesTheFloatingPointModes) {

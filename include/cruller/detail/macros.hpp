@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <source_location>
 #include <string>
 
 #include "cruller/opencl.hpp"
@@ -25,13 +26,17 @@ class Place {
   const Place* outer_;
 };
 
-bool register_test(const char* name, void (*function)(), bool known_issue);
+bool register_test(const char* name, void (*function)(), bool known_issue,
+                   std::source_location where = std::source_location::current());
 
 void assert_true(bool holds, const char* expression, const char* message = nullptr);
+void assert_true(bool holds, const char* expression, const std::string& message);
 void assert_image(const int* pixels, int width, int height, const char* file);
 void check_status(cl_int status, const char* call);
 [[noreturn]] void throw_error(const char* what, cl_int status);
 
+/// The name with ".cl" at its end, whether or not it was written so.
+std::string kernel_file(const std::string& name);
 void create_kernel(const std::string& file, const std::string& name, const std::string& options = {});
 void destroy_kernel(bool keep_program);
 void set_argument(cl_uint index, size_t bytes, const void* value);

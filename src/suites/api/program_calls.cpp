@@ -7,6 +7,12 @@
 namespace cruller::api {
 namespace {
 
+/// Otherwise a local size of two breaks a second rule, and may give that one's error.
+template <std::size_t axis>
+bool allows_two_along(Fixture& f) {
+  return f.device.max_work_item_sizes.at(axis) >= 2;
+}
+
 Word source_text(Fixture& /*f*/) { return small_source; }
 /// Bytes that are no program, as a cache would hold that another driver has filled.
 using Garbage = std::array<char, 256>;
@@ -199,11 +205,11 @@ constexpr CallEntry program_entries[] = {
     {CL_INVALID_GLOBAL_WORK_SIZE, "no_global", {{"global", nullptr}}, unless<since<210>>},
     {CL_INVALID_GLOBAL_WORK_SIZE, "empty_range", {{"global", list<0>}}, unless<since<210>>},
     {CL_INVALID_GLOBAL_OFFSET, "wrapping_sum", {{"offset", list<SIZE_MAX>}}},
-    {CL_INVALID_WORK_GROUP_SIZE, "no_divisor", {{"global", list<3>}, {"local", list<2>}}},
-    {CL_INVALID_WORK_GROUP_SIZE, "no_divisor_in_y", {{"dimensions", 2}, {"global", list<1, 3>}, {"local", list<1, 2>}}},
+    {CL_INVALID_WORK_GROUP_SIZE, "no_divisor", {{"global", list<3>}, {"local", list<2>}}, allows_two_along<0>},
+    {CL_INVALID_WORK_GROUP_SIZE, "no_divisor_in_y", {{"dimensions", 2}, {"global", list<1, 3>}, {"local", list<1, 2>}}, allows_two_along<1>},
     {CL_INVALID_WORK_GROUP_SIZE, "empty_group", {{"local", list<0>}}, since<310>},
     {CL_INVALID_WORK_GROUP_SIZE, "too_many_items", {{"dimensions", 2}, {"global", list<widest_group, 2>}, {"local", list<widest_group, 2>}},
-     [](Fixture& f) { return 2 * f.device.max_work_item_sizes[0] > f.device.max_work_group_size; }},
+     [](Fixture& f) { return allows_two_along<1>(f) && 2 * f.device.max_work_item_sizes[0] > f.device.max_work_group_size; }},
     {{CL_INVALID_WORK_ITEM_SIZE, CL_INVALID_WORK_GROUP_SIZE}, "too_wide", {{"global", too_wide_group}, {"local", too_wide_group}}}},
    launch_refusals},
   {CRULLER_API(clEnqueueTask), {.command = CL_COMMAND_TASK}, {in_queue, of_kernel}, {}, launch_refusals},

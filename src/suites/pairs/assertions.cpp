@@ -17,33 +17,38 @@ constexpr std::size_t printed_bytes_kept = 65536;
 constexpr std::size_t lines_shown = 4;
 
 thread_local const Place* innermost_place = nullptr;
-thread_local std::string failed_place;
+thread_local FailedPlace failed_place;
 
 }  // namespace
 
 Place::Place(const char* file, int line, const char* function)
     : file_(file), line_(line), function_(function), outer_(std::exchange(innermost_place, this)) {
-  if (std::uncaught_exceptions() == 0) failed_place.clear();
+  if (std::uncaught_exceptions() == 0) failed_place = {};
 }
 
 Place::~Place() {
   innermost_place = outer_;
-  if (std::uncaught_exceptions() > 0 && failed_place.empty()) failed_place = describe();
+  if (std::uncaught_exceptions() > 0 && failed_place.text.empty()) failed_place = {describe(), file_};
 }
 
 std::string current_place() {
   return innermost_place != nullptr ? innermost_place->describe() : "an unknown place";
 }
-std::string take_failed_place() { return std::exchange(failed_place, {}); }
+FailedPlace take_failed_place() { return std::exchange(failed_place, {}); }
 
 std::string Place::describe() const { return format("{}:{} in {}", file_, line_, function_); }
 
 void assert_true(bool holds, const char* expression, const char* message) {
   state().did_work = true;
   if (holds) return;
-  throw Failure(format("{} is false{}{}", expression, message != nullptr ? ": " : "",
-                       message != nullptr ? message : ""),
+  // The first line is the headline of a failure, and the author's words say more than a condition does.
+  const std::string_view words = trim(message != nullptr ? message : "");
+  throw Failure(format("{}{}{} is false", words, words.empty() ? "" : "\n", expression),
                 Cause(FailureKind::assertion).add("condition", expression));
+}
+
+void assert_true(bool holds, const char* expression, const std::string& message) {
+  assert_true(holds, expression, message.c_str());
 }
 
 void check_status(cl_int status, const char* call) { check(status, call); }

@@ -16,7 +16,7 @@ std::size_t divide_up(std::size_t count, std::size_t step) { return (count + ste
 /// Builds the kernel and sets the launch up. Says how, or nothing if the tiling does not divide a 1-D range.
 std::string use_tiling(const TiledKernel& tiled_kernel, Tiling tiling) {
   const Device& facts = pairs::context().device();
-  pairs::create_kernel(tiled_kernel.file + ".cl", tiled_kernel.name,
+  pairs::create_kernel(pairs::kernel_file(tiled_kernel.file), tiled_kernel.name,
                        format("{} -DITEM_X={} -DITEM_Y={}{}", tiled_kernel.options, tiling.item_x,
                               tiling.item_y, tiling.spread ? " -DSPREAD" : ""));
   const std::size_t limit = pairs::context().largest_group(kernel);

@@ -34,15 +34,25 @@ std::vector<std::string> expressions_in(std::string_view list) {
   return expressions;
 }
 
-std::string describe_inputs(const Description& description, std::size_t index) {
+/// Such as "[3]", or "[0].s3" among vectors.
+std::string describe_index(const Elements& got, std::size_t index) {
+  return got.lanes == 1 ? format("[{}]", index) : format("[{}].s{:x}", index / got.lanes, index % got.lanes);
+}
+
+std::string describe_inputs(const Description& description, const Elements& got, std::size_t index) {
   const std::vector<std::string> names = expressions_in(description.input_names);
   std::string text;
   std::size_t position = 0;
   for (const Elements& input : description.inputs) {
     const std::string& name = names[std::min(position++, names.size() - 1)];
-    if (index >= input.count) continue;
-    text += format("{}{} = {}", text.empty() ? " for " : ", ", name,
-                   describe(input.type, load_bits(input.type, input.data, index)));
+    // An input of another shape than the output is shown with every lane of its element.
+    const bool same_shape = input.count == got.count;
+    const std::size_t first = same_shape ? index : index / got.lanes * input.lanes;
+    if (first >= input.count) continue;
+    std::vector<std::string> values;
+    for (std::size_t lane = 0; lane < (same_shape ? 1 : input.lanes); ++lane)
+      values.push_back(describe(input.type, load_bits(input.type, input.data, first + lane)));
+    text += format("{}{} = {}", text.empty() ? " for " : ", ", name, join(values, " "));
   }
   return text;
 }
@@ -57,13 +67,13 @@ std::string_view output_name(std::string_view expression) {
 /// Gathers the wrong elements of an output into a cause.
 class WrongElements {
  public:
-  WrongElements(std::size_t count, const Description& description)
-      : count_(count), description_(description) {}
+  WrongElements(const Elements& got, const Description& description)
+      : count_(got.count), lanes_(got.lanes), description_(description) {}
 
   void add(std::size_t index, const Mismatch& mismatch) {
     ++wrong_;
     ++by_result_[cause_of(mismatch).values("results").at(0)];
-    if (description_.part_of) parts_.add("parts", description_.part_of(index));
+    if (description_.part_of) parts_.add("parts", description_.part_of(index / lanes_));
     // Only where the elements are the work-items of one dimension does an index tell a place in the group.
     only_first_ = only_first_ && count_ == globals[0] && locals[0] > 1 && index % locals[0] == 0;
   }
@@ -87,6 +97,7 @@ class WrongElements {
   }
 
   std::size_t count_;
+  std::size_t lanes_;
   const Description& description_;
   std::size_t wrong_ = 0;
   bool only_first_ = true;
@@ -102,7 +113,7 @@ void compare(const Elements& got, std::size_t expected_count, const Description&
     throw Failure(format("got {} elements, expected {}", got.count, expected_count));
   if (got.count == 0) throw Failure("there are no elements to compare");
   const std::uint64_t poisoned = 0x0101010101010101 * std::uint64_t{poison_byte} & all_ones(got.type);
-  WrongElements wrong(got.count, description);
+  WrongElements wrong(got, description);
   std::string details;
   for (std::size_t i = 0; i < got.count; ++i) {
     std::optional<Mismatch> mismatch = judge(i, load_bits(got.type, got.data, i));
@@ -110,8 +121,8 @@ void compare(const Elements& got, std::size_t expected_count, const Description&
     mismatch->unwritten = mismatch->got == poisoned;
     wrong.add(i, *mismatch);
     if (wrong.count() > elements_shown) continue;
-    mismatch->label = format("{}[{}]{}", description.part_of ? description.part_of(i) + " at " : "", i,
-                             describe_inputs(description, i));
+    mismatch->label = format("{}{}{}", description.part_of ? description.part_of(i / got.lanes) + " at " : "",
+                             describe_index(got, i), describe_inputs(description, got, i));
     explain(i, *mismatch);
     repro::expect({static_cast<const std::byte*>(got.data), got.count * size_of(got.type)}, i, *mismatch);
     details += '\n' + describe(*mismatch);

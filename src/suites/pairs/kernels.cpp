@@ -21,11 +21,14 @@ std::string with_language(const std::string& options) {
   return named ? options : BuildOptions(options).or_language(state().language).text();
 }
 
+std::string kernel_file(const std::string& name) { return name.ends_with(".cl") ? name : name + ".cl"; }
+
 void create_kernel(const std::string& file, const std::string& name, const std::string& options) {
   destroy_kernel(/*keep_program=*/false);
   program = context().cached_program(file, with_language(options));
   Locked()->handles.lend(program);
-  kernel = owned(context().create_kernel(program, name).release());
+  // `OCL_CREATE_KERNEL("x.cl")` gives the file's name for the kernel's too.
+  kernel = owned(context().create_kernel(program, name.substr(0, name.rfind(".cl"))).release());
 }
 
 void destroy_kernel(bool keep_program) {

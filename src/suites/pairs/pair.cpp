@@ -30,14 +30,22 @@ namespace {
 std::atomic<State*> running_pair = nullptr;
 constinit std::mutex shared_state_mutex;
 
+/// A macro in a shared helper does not tell which test called it, so the test's own line is added.
+std::string describe_place(const FailedPlace& place, const std::source_location& test) {
+  if (place.text.empty()) return {};
+  const bool is_in_helper = test.line() != 0 && place.file != test.file_name();
+  return format("\nat {}{}", place.text,
+                is_in_helper ? format("\nfor the test at {}:{}", test.file_name(), test.line()) : "");
+}
+
 /// Runs one stage of a pair. A failure replaces a pass or a skip, and is added to an earlier failure.
-void run_stage(Result& result, const std::function<void()>& stage) {
+void run_stage(const Pair& pair, Result& result, const std::function<void()>& stage) {
   try {
     stage();
   } catch (...) {
     Result outcome = result_of(std::current_exception());
-    const std::string place = take_failed_place();
-    if (outcome.status == Status::fail && !place.empty()) outcome.message += "\nat " + place;
+    const FailedPlace place = take_failed_place();
+    if (outcome.status == Status::fail) outcome.message += describe_place(place, pair.where);
     // The cause takes the first failure's kind, and the facts of both.
     if (result.cause && outcome.cause) result.cause->add(*outcome.cause);
     if (!result.cause) result.cause = outcome.cause;
@@ -57,14 +65,14 @@ Result run_pair(const Pair& pair, const Environment& environment, std::uint64_t 
   const Stopwatch stopwatch;
 
   Result result;
-  run_stage(result, [&] { pair.body(result); });
+  run_stage(pair, result, [&] { pair.body(result); });
   // A rounding mode that the test set would reach the next test, and on some drivers its kernels.
   std::fesetenv(&floating_point);
   // The attempt that is cut short may still have damaged a guard.
   const bool must_restart = std::exchange(Locked()->must_restart, false);
   if (must_restart) result = {};
   if (is_failure(result.status)) repro::reject_outputs();
-  run_stage(result, clean_up);
+  run_stage(pair, result, clean_up);
   if (must_restart && result.status == Status::pass) return run_pair(pair, environment, seed, Guards::none);
 
   if (result.status == Status::pass && !current.missing_capability.empty() && !current.did_work) {
@@ -198,21 +206,22 @@ void clean_up() {
   check(status, "releasing the test's objects");
 }
 
-bool register_test(const char* name, void (*function)(), bool known_issue) {
-  return add_test(name, function, known_issue);
+bool register_test(const char* name, void (*function)(), bool known_issue, std::source_location where) {
+  return add_test(name, function, known_issue, where);
 }
 
 }  // namespace pairs
 
-bool add_test(std::string name, std::function<void()> body, bool known_issue) {
-  pairs::add_pair({std::move(name), Kind::test, known_issue, [body = std::move(body)](Result&) { body(); }});
+bool add_test(std::string name, std::function<void()> body, bool known_issue, std::source_location where) {
+  pairs::add_pair(
+      {std::move(name), Kind::test, known_issue, [body = std::move(body)](Result&) { body(); }, where});
   return true;
 }
 
 void skip(std::string_view reason) { throw Skip(std::string(reason)); }
 
 void require(std::string_view extension_or_feature) {
-  if (!test_device().has(extension_or_feature)) skip(format("needs {}", extension_or_feature));
+  if (const std::string lack = test_device().lacks(extension_or_feature); !lack.empty()) skip(lack);
 }
 
 void require(Scalar type) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <functional>
+#include <source_location>
 #include <string>
 
 #include "model/suite.hpp"
@@ -20,6 +21,7 @@ struct Pair {
   /// Runs with the classic globals set up, and throws to fail or skip. It may add to the result; a
   /// measurement is dropped unless the pair passes.
   std::function<void(Result&)> body;
+  std::source_location where{};  ///< Of its registration.
   Tier tier = Tier::usual;
 };
 

@@ -91,8 +91,13 @@ std::string with_language(const std::string& options);
 
 /// The innermost macro that is running on this thread.
 std::string current_place();
+
+struct FailedPlace {
+  std::string text;
+  std::string_view file;
+};
 /// The macro that an exception has just left, if any. Forgets it.
-std::string take_failed_place();
+FailedPlace take_failed_place();
 
 enum class Buffers { released, all };
 /// Throws for the first damaged guard among the buffers, and forgets them.

@@ -34,7 +34,7 @@ void require_capabilities(const Config& config, const Device& device) {
       throw Skip("needs " + extension);
   }
   for (const std::string& extension : config.device_extensions) {
-    if (!device.has(extension)) throw Skip("needs " + extension);
+    if (const std::string lack = device.lacks(extension); !lack.empty()) throw Skip(lack);
   }
   if (config.needs_images && !device.images) throw Skip("needs image support");
 }
@@ -98,8 +98,10 @@ void check_build(const Context& context, const ProgramText& text, const Config& 
   try {
     program = build(context, text);
   } catch (const BuildError& error) {
-    if (config.expect_build_failure && std::ranges::contains(refusals, error.status)) return;
-    throw;
+    if (!config.expect_build_failure || !std::ranges::contains(refusals, error.status)) throw;
+    // A refusal says nothing of the file if the run's options or a broken compiler refuse every program.
+    context.programs().build("kernel void empty(void) {}");
+    return;
   }
   if (config.expect_build_failure) {
     repro::expect_status(refusals);

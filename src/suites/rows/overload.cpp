@@ -250,7 +250,7 @@ std::string Overload::missing_from(const Device& device) const {
     }
   }
   const std::string feature = space == Space::generic ? "__opencl_c_generic_address_space" : row->extension;
-  if (!feature.empty() && !device.has(feature)) return "needs " + feature;
+  if (!feature.empty() && !device.has(feature)) return device.lacks(feature);
   if (needs_newest_language() && device.newest_language().empty()) return "needs OpenCL C 2.0 or newer";
   return {};
 }

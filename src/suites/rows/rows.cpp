@@ -46,7 +46,7 @@ Row& Row::spaces(std::initializer_list<Space> spaces) {
 }
 
 Row& Row::file(std::string name) {
-  facts_->file = std::move(name);
+  facts_->file = name.contains('.') ? std::move(name) : name + ".cl";
   return no_literals();
 }
 

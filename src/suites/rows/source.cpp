@@ -282,6 +282,8 @@ std::string SourceWriter::program(std::span<const std::vector<KernelSection>> ke
   Lines lines;
   for (const std::string& extension : extensions) lines.push_back(fill("extension", {{"name", extension}}));
   for (const std::string& file : files) lines.push_back(path_.source(file));
+  // Without this, an error in the kernels would be reported past the end of the last file.
+  if (!files.empty()) lines.emplace_back("#line 1 \"the kernel that calls the row's function\"");
   for (std::size_t index = 0; index < kernels.size(); ++index) lines.push_back(kernel(index, kernels[index]));
   return join(lines, "\n") + "\n";
 }

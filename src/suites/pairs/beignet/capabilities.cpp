@@ -1,7 +1,6 @@
 // The `cl_check_...` functions, with which Beignet's tests ask what the device offers.
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "cruller/beignet.hpp"
 #include "cruller/checks.hpp"
 #include "suites/pairs/state.hpp"
@@ -14,9 +13,7 @@ int offered(std::string_view lack) {
   return lack.empty() ? 1 : 0;
 }
 
-int has_extension(std::string_view name) {
-  return offered(test_device().has(name) ? "" : format("needs {}", name));
-}
+int has_extension(std::string_view name) { return offered(test_device().lacks(name)); }
 int has_subgroups_with(std::string_view name) { return cl_check_subgroups() != 0 ? has_extension(name) : 0; }
 
 }  // namespace
