@@ -60,7 +60,14 @@ std::string page_facts(const Run& run) {
 
 std::string page_warnings(const Run& run) {
   std::vector<std::string> warnings;
-  for (const Problem& problem : problems_of(run)) warnings.push_back(problem.message);
+  for (const Problem& problem : problems_of(run)) {
+    const bool is_incident = problem.name.starts_with("incident");
+    warnings.push_back(format("{}: {}",
+                              problem.known ? "Known incident"
+                              : is_incident ? "Incident"
+                                            : "Problem",
+                              problem.message));
+  }
   for (const std::string& line : run.stale_lines) warnings.push_back("Stale baseline line: " + line);
   std::string text;
   for (const std::string& warning : warnings)

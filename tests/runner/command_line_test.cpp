@@ -193,25 +193,5 @@ TEST(Reports, KeepHostileTextAsText) {
               AllOf(HasSubstr("b id=injected"), Not(HasSubstr("<b id=injected")), HasSubstr("{{rows}}")));
 }
 
-TEST(Reports, ThePageDrawsItsGridAndSearchesInABrowser) {
-  if (run_command({"sh", "-c", "command -v chromium"}).code != 0) GTEST_SKIP() << "needs chromium";
-  const Scratch scratch;
-  probe_run({"packed/*", "fail_hostile_text", "--html", scratch.path("r.html")},
-            {"PROBE_FAIL=packed/third/int4"});
-  const auto drawn = [&](const std::string& search) {
-    Words command = split(
-        "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-        "--disable-component-update --disable-sync --dump-dom");
-    if (geteuid() == 0) command.emplace_back("--no-sandbox");
-    command.insert(command.end(), {"--user-data-dir=" + scratch.path("profile"),
-                                   "file://" + scratch.path("r.html#search=") + search});
-    const std::string page = run_command(command).out;
-    return page.substr(0, page.find("</main>"));
-  };
-  EXPECT_THAT(drawn(""), AllOf(HasSubstr("title=\"packed/third int4: 1 case, failed\""),
-                               HasSubstr("&lt;b id=injected&gt;")));
-  EXPECT_THAT(drawn("*/second/*"), AllOf(HasSubstr("packed/second/int7"), Not(HasSubstr("third"))));
-}
-
 }  // namespace
 }  // namespace cruller::testing

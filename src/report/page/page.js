@@ -6,7 +6,7 @@ const WIDTHS = [1, 2, 3, 4, 8, 16];
 const TYPED = new RegExp(`^(${TYPES.join('|')})(\\d*)(?:_|$)`);
 // The page grows with the built-ins and with these limits, never with the cases.
 const MOST_ROWS = 400;
-const MOST_DETAILS = 100;
+const DETAILS_AT_ONCE = 100;
 
 function toCase([name, family, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, unlisted]) {
   const slash = name.indexOf('/');
@@ -44,32 +44,46 @@ const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count =
 
 const link = (changes, ...children) => Object.assign(element('a', '', ...children), {href: addressWith(changes)});
 
+const details = document.getElementById('details');
+// The cases behind each button of the grids, by its title.
+const casesOfCell = new Map();
 // Where the keyboard was before it went to the details.
 let lastSelected = null;
 
 function selects(node, title, list) {
+  casesOfCell.set(title, list);
   node.title = node.ariaLabel = `${title}: ${counted(list.length, 'case')}, ${VERDICTS[worstOf(list).verdict]}`;
   node.onclick = () => {
-    history.pushState(null, '', addressWith(list.length === 1 ? {case: list[0].name} : {}));
-    showDetails(title, list);
+    history.pushState(null, '', addressWith(list.length === 1 ? {case: list[0].name} : {cell: title}));
+    drawDetails();
     lastSelected = node;
-    document.getElementById('details').focus();
+    details.focus();
   };
   return node;
 }
 
-// Tab goes from row to row, and the arrow keys along a row.
+// Tab goes from row to row, and the arrow keys from cell to cell.
 function cell(verdict, title, list) {
   return selects(Object.assign(element('button', VERDICTS[verdict]), {tabIndex: -1}), title, list);
 }
 
+const buttonsIn = row => [...row?.querySelectorAll('button') ?? []];
+
+function neighbour(button, key) {
+  const row = button.closest('.row');
+  const along = {ArrowLeft: -1, ArrowRight: 1}[key];
+  if (along) return buttonsIn(row)[buttonsIn(row).indexOf(button) + along];
+  const distance = other => Math.abs(other.getBoundingClientRect().x - button.getBoundingClientRect().x);
+  const next = buttonsIn(key === 'ArrowUp' ? row.previousElementSibling : row.nextElementSibling);
+  return next.sort((a, b) => distance(a) - distance(b))[0];
+}
+
 document.onkeydown = event => {
-  if (event.key === 'Escape') lastSelected?.focus();
-  const buttons = [...event.target.closest('.row')?.querySelectorAll('button') ?? []];
-  const step = {ArrowLeft: -1, ArrowRight: 1}[event.key];
-  if (!step || buttons.length === 0) return;
+  if (event.key === 'Escape' && details.contains(event.target)) lastSelected?.focus();
+  // With Alt, the arrow keys go through the browser's history.
+  if (!event.key.startsWith('Arrow') || event.altKey || !event.target.closest('.row')) return;
   event.preventDefault();
-  buttons[buttons.indexOf(event.target) + step]?.focus();
+  neighbour(event.target, event.key)?.focus();
 };
 
 const shareOfBound = each => (each.status === 'pass' && Number(each.accuracy[1]) > 0 ? each.accuracy[0] / each.accuracy[1] : NaN);
@@ -91,7 +105,7 @@ function describeCase(each) {
   if (each.note) article.append(element('pre', '', `note: ${each.note}`));
   if (each.bug) article.append(element('pre', '', `cause: ${each.bug}`));
   if (each.unlisted) article.append(element('pre', '', `the baseline lists it, but not with: ${each.unlisted}`));
-  if (each.alike?.length > 1) article.append(selects(element('button', 'chip', `${counted(each.alike.length, 'case')} like this`), each.bug ?? each.name, each.alike));
+  if (each.alike?.length > 1) article.append(link({view: each.view, like: each.name}, `${counted(each.alike.length, 'case')} like this`));
   // A failing case may be well within its bound on most inputs, which must not look like health.
   if (each.accuracy && each.status === 'pass') article.append(describeAccuracy(each));
   if (each.output) article.append(element('pre', 'faint', each.output));
@@ -105,11 +119,23 @@ function describeCase(each) {
 }
 
 function showDetails(title, list) {
-  const shown = list.toSorted((a, b) => badness(b) - badness(a)).slice(0, MOST_DETAILS);
-  const panel = document.getElementById('details');
-  panel.replaceChildren(element('h2', '', title), ...shown.map(describeCase));
-  if (list.length > shown.length) panel.append(element('p', 'faint', `${list.length - shown.length} more; search to narrow them down.`));
-  panel.scrollTop = 0;
+  details.replaceChildren(element('h2', '', title));
+  appendDetails(list.toSorted((a, b) => badness(b) - badness(a)));
+  details.scrollTop = 0;
+}
+
+function appendDetails(list) {
+  const articles = list.slice(0, DETAILS_AT_ONCE).map(describeCase);
+  details.append(...articles);
+  if (list.length > articles.length) {
+    const more = element('button', 'more', `Show more (${list.length - articles.length} left)`);
+    more.onclick = () => {
+      appendDetails(list.slice(articles.length))[0].querySelector('a').focus();
+      more.remove();
+    };
+    details.append(more);
+  }
+  return articles;
 }
 
 function typeCells(family, byColumn, type) {
@@ -131,7 +157,10 @@ function verdictBar(family, list) {
 }
 
 function gridRows(group, families, list) {
-  const types = [...new Set(list.filter(each => each.column >= 0).map(each => Math.floor(each.column / WIDTHS.length)))].sort((a, b) => a - b);
+  const byType = Map.groupBy(list.filter(each => each.column >= 0), each => Math.floor(each.column / WIDTHS.length));
+  // Types that few rows have go last, or a narrow window would show only their empty columns.
+  const isRare = type => new Set(byType.get(type).map(each => each.family)).size < families.length / 4;
+  const types = [...byType.keys()].sort((a, b) => isRare(a) - isRare(b) || a - b);
   const rows = families.map(([family, members]) => {
     const byColumn = Map.groupBy(members, each => each.column);
     const label = selects(element('button', '', family.slice(group.length + 1) || family), family, members);
@@ -176,27 +205,47 @@ const VIEWS = {
       .sort((a, b) => b.alike.length - a.alike.length)],
 };
 
-function draw() {
-  const query = chosen('search').trim().toLowerCase();
+const query = () => chosen('search').trim().toLowerCase();
+// The cases that the search and the boxes leave, and the address that chose them.
+let filtered = {};
+
+function drawGrids() {
   const hidden = chosen('hide').split(',');
   if (search.value !== chosen('search')) search.value = chosen('search');
   for (const box of boxes) box.checked = !hidden.includes(box.name);
   document.getElementById('views').replaceChildren(...Object.entries(VIEWS).map(([view, [title]]) => link({view}, title)));
 
-  const matches = matcherFor(query);
+  const matches = matcherFor(query());
   const list = cases.filter(each => !hidden.includes(VERDICTS[each.verdict]) && matches(each));
+  filtered = {list, address: addressWith({})};
+  casesOfCell.clear();
   const groups = [...Map.groupBy(list, each => each.group)].sort(([, a], [, b]) => badness(worstOf(b)) - badness(worstOf(a)));
   document.getElementById('grids').replaceChildren(...groups.map(([group, members]) => groupSection(group, members)));
+}
 
-  const named = cases.filter(each => each.name === chosen('case') || each.lower === query);
-  const view = Object.hasOwn(VIEWS, chosen('view')) ? chosen('view') : !query && list.some(each => each.bug) && 'failures';
-  if (named.length > 0) {
-    showDetails(counted(named.length, 'case'), named);
-  } else if (view) {
-    showDetails(VIEWS[view][0], VIEWS[view][1](list));
-  } else {
-    showDetails(list.length > 0 ? counted(list.length, 'case') : 'Nothing matches', list);
-  }
+function showView(view) {
+  const [title, select] = VIEWS[view];
+  const entries = select(filtered.list).map(each => ({...each, view}));
+  const alike = entries.find(each => each.name === chosen('like'))?.alike;
+  if (alike) return showDetails(`${counted(alike.length, 'case')} like ${chosen('like')}`, alike);
+  showDetails(entries.length > 0 ? title : `${title}: none`, entries);
+}
+
+function drawDetails() {
+  const {list} = filtered;
+  if (casesOfCell.has(chosen('cell'))) return showDetails(chosen('cell'), casesOfCell.get(chosen('cell')));
+  if (Object.hasOwn(VIEWS, chosen('view'))) return showView(chosen('view'));
+  const named = cases.find(each => (chosen('case') ? each.name === chosen('case') : each.lower === query()));
+  if (named) return showDetails('1 case', [named]);
+  if (chosen('case')) return showDetails(`This run has no case ${chosen('case')}`, []);
+  if (!query() && list.some(each => each.bug)) return showView('failures');
+  showDetails(list.length > 0 ? counted(list.length, 'case') : 'Nothing matches', list);
+}
+
+// The grids stay while their filter does, so that following a link keeps the reader's place in them.
+function draw() {
+  if (filtered.address !== addressWith({})) drawGrids();
+  drawDetails();
 }
 
 function choose(changes) {
@@ -214,5 +263,8 @@ const boxes = [...VERDICTS.entries()].reverse().filter(([verdict, name]) => byVe
   document.getElementById('verdicts').append(element('label', '', box, ' ', mark({verdict}), `${count.toLocaleString('en')} ${name}`));
   return box;
 });
-window.onpopstate = draw;
+window.onpopstate = () => {
+  draw();
+  details.focus();
+};
 draw();

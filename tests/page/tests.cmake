@@ -1,0 +1,7 @@
+find_program(NODE node)
+if(NODE)
+  add_test(NAME page.InABrowser COMMAND "${NODE}" "${CMAKE_CURRENT_LIST_DIR}/page_test.mjs" "$<TARGET_FILE:utest_run>")
+else()
+  add_test(NAME page.InABrowser COMMAND sh -c "echo needs Node.js; exit 77")
+endif()
+set_tests_properties(page.InABrowser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
