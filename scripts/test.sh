@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 install_missing "${build_packages[@]}" pocl-opencl-icd libgtest-dev libgmock-dev libmpfr-dev libxml2-utils git dpkg-dev file \
-  oclgrind chromium clang-15 llvm-spirv-15 spirv-tools
+  oclgrind chromium qemu-user clang-15 llvm-spirv-15 spirv-tools
 configure -DCRULLER_TESTS=ON
 compile
 

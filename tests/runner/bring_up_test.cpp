@@ -77,8 +77,19 @@ TEST(NewDevice, WithoutACompilerFailsOnlyTheQueriesThatSaySo) {
   const Words faults = planted("hide compiler\nerror -3 at=clBuildProgram\nerror -3 at=clCompileProgram");
   const Outcome sample = utest_run({"--smoke", "--exclude", "api/*"}, faults);
   EXPECT_THAT(sample.with(Status::fail), IsEmpty());
+  EXPECT_EQ(utest_run({"api/clBuildProgram/*", "api/clCompileProgram/*"}, faults).code, 0);
   EXPECT_EQ(utest_run({"compiler_mix"}, faults)["compiler_mix"].message, "needs a compiler");
   EXPECT_EQ(utest_run({"api/clGetDeviceInfo/CL_DEVICE_COMPILER_AVAILABLE"}, faults).code, 1);
+}
+
+TEST(NewDevice, WithGroupsOfOneAndLittleMemoryFailsNothingMore) {
+  if (!is_on_path("oclgrind")) GTEST_SKIP() << "needs oclgrind";
+  Words command = split("oclgrind --max-wgsize 1 --local-mem-size 1024 --constant-mem-size 1024");
+  command.append_range(Words{binary_path("utests/utest_run"), "--baseline", source_path("baselines"),
+                             "compiler_barrier_*", "compiler_limit_*", "memory/vload16/long16_*",
+                             "api/clEnqueueNDRangeKernel/invalid_work_*"});
+  const Outcome outcome = run_command(command);
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
 }
 
 TEST(NewDevice, IsRefusedIfItIsBigEndian) {

@@ -55,14 +55,16 @@ Returned call_with(Fixture& f, const CallEntry& entry, const ArgumentList& chang
   return returned;
 }
 
-void require_function(Fixture& f, const CallEntry& entry) {
+void require_function(Fixture& f, const CallEntry& entry, cl_int expected) {
+  if (entry.traits.compiles && expected != CL_COMPILER_NOT_AVAILABLE)
+    f.require(has_compiler(f), "a compiler");
   f.require_version(entry.traits.since);
   f.require(entry.traits.is_offered == nullptr || entry.traits.is_offered(f),
             format("support for {}", entry.function.name));
 }
 
 void run_valid_call(Fixture& f, const CallEntry& entry) {
-  require_function(f, entry);
+  require_function(f, entry, CL_SUCCESS);
   check(call_with(f, entry, {}).status, entry.function.name);
   if (entry.traits.command == 0) return;
   cl_event event = *static_cast<cl_event*>(f[event_place]);
@@ -131,7 +133,7 @@ class EntryExpander {
         f.require_version(entry.traits.since);
         f.require(!entry.traits.is_offered(f), format("a device without {}", entry.function.name));
       } else {
-        require_function(f, entry);
+        require_function(f, entry, code);
       }
       if (applies != nullptr && !applies(f)) throw Skip("the condition cannot arise on this device");
       const bool has_failed_event = code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;

@@ -86,6 +86,8 @@ struct Traits {
   cl_command_type command = 0;
   /// If it is optional. A device that lacks it must give CL_INVALID_OPERATION.
   Condition is_offered = nullptr;
+  /// If it needs the compiler. A device that lacks one may say so, whatever else is wrong with the call.
+  bool compiles = false;
 };
 
 /// A query gets the arguments `size`, `value` and `size_ret` after its `param_name`.
