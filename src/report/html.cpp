@@ -41,8 +41,9 @@ std::string page_row(const Run& run, const Result& result) {
     row += ",0";
   }
   if (is_failure(result.status) || result.flaky) {
-    row += format(",{},{},{},{},{}", page_string(result.output), page_string(rerun_command(run, result)),
-                  page_string(result.reproducer), page_string(bug_of(result)), page_string(result.unlisted));
+    row += format(",{},{},{},{},{},{}", page_string(result.output), page_string(rerun_command(run, result)),
+                  page_string(result.reproducer), page_string(bug_of(result)),
+                  page_string(result.cause ? result.cause->text() : ""), page_string(result.unlisted));
   }
   return row + ']';
 }

@@ -50,7 +50,8 @@ const troubled = pageOf('troubled', {
     result('math/ldexp/float3_int3', 'crash', {cause: 'crash; ending: SIGSEGV'}),
     result('math/log/float', 'fail', {flaky: true, cause: 'wrong value'}),
     result('math/log/float2', 'fail', {known: true, listed_as: 'fail', cause: 'wrong value'}),
-    result('math/log/float3', 'pass', {listed_as: 'fail'}),
+    result('math/log/float3', 'pass', {listed_as: 'fail', ...error(0.5)}),
+    result('math/mad/float', 'pass', error(2048)),
     result('math/nan/uint', 'pass'),
     result('math/sinpi/float', 'fail', signOfZero),
     result('math/sinpi/float2', 'fail', signOfZero),
@@ -115,9 +116,9 @@ test('the search finds names, statuses, reasons, causes and notes', async () => 
 
 test('passes are ranked by their share of the bound, and a failure shows no meter', async () => {
   await browser.open(`${troubled}#view=bound`);
-  assert.deepEqual(await listed(), ['math/exp/float', 'math/cos/float']);
+  assert.deepEqual(await listed(), ['math/exp/float', 'math/cos/float', 'math/log/float3']);
   const meters = () => browser.call(() => document.querySelectorAll('meter').length);
-  assert.equal(await meters(), 2);
+  assert.equal(await meters(), 3);
   await go(() => (location.hash = 'case=math/sinpi/float'));
   assert.equal(await meters(), 0);
   await browser.click('a[href="#view=skips"]');
@@ -133,11 +134,11 @@ test('a long list can be read to its end', async () => {
 test('the keyboard reaches a cell and its rerun command, and gets back', async () => {
   await browser.open(troubled);
   await browser.call(() => document.querySelector('[title^="math/log:"]').focus());
-  await browser.press('Tab', 'Tab');
+  await browser.press('Tab', 'Tab', 'Tab');
   assert.match(await focused(), /^math\/sinpi:/);
   await browser.press('ArrowRight', 'ArrowRight', 'ArrowLeft', 'ArrowUp');
   assert.match(await focused(), /^math\/nan uint:/);
-  await browser.press('ArrowDown', 'ArrowRight', 'Enter');
+  await browser.press('ArrowDown', 'ArrowLeft', 'Enter');
   assert.equal(await focused(), 'details');
   await browser.press('Tab', 'Tab');
   assert.equal(await browser.call(() => getSelection().toString()), 'utest_run math/sinpi/float');

@@ -8,7 +8,7 @@ const TYPED = new RegExp(`^(${TYPES.join('|')})(\\d*)(?:_|$)`);
 const MOST_ROWS = 400;
 const DETAILS_AT_ONCE = 100;
 
-function toCase([name, family, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, unlisted]) {
+function toCase([name, family, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, cause, unlisted]) {
   const slash = name.indexOf('/');
   const typed = slash < 0 ? null : TYPED.exec(name.slice(name.lastIndexOf('/') + 1));
   // The first argument may be a scalar beside vectors, and a load's width stands in the built-in's name.
@@ -17,10 +17,14 @@ function toCase([name, family, verdict, status, message, note, accuracy, output,
   const group = slash < 0 ? 'pairs' : name.slice(0, slash);
   // A passing case's message is a remark on its accuracy, which would only get in the way of a search.
   const words = [status, VERDICTS[verdict], status === 'pass' ? '' : message, note && `note ${note}`, bug].join('\n').toLowerCase();
-  return {name, family, group, column, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, unlisted, words, lower: name.toLowerCase()};
+  return {name, family, group, column, verdict, status, message, note, accuracy, output, rerun, reproducer, bug, cause, unlisted, words, lower: name.toLowerCase()};
 }
 
 const cases = JSON.parse(document.getElementById('results').textContent).map(toCase);
+// In a group that is not named by types, `long_name` only looks like one.
+for (const members of Map.groupBy(cases, each => each.group).values()) {
+  if (members.filter(each => each.column >= 0).length < members.length / 2) members.forEach(each => (each.column = -1));
+}
 
 // The address holds all that is chosen, so that a link, a reload and the Back button show the same.
 const chosen = key => new URLSearchParams(location.hash.slice(1)).get(key) ?? '';
@@ -39,6 +43,7 @@ function element(tag, className, ...children) {
 
 const badness = each => (VERDICTS[each.verdict] === 'skip' ? -1 : each.verdict);
 const worstOf = list => list.reduce((worst, each) => (badness(each) > badness(worst) ? each : worst));
+const worstFirst = list => list.toSorted((a, b) => badness(b) - badness(a));
 const mark = each => element('i', `mark ${VERDICTS[each.verdict]}`);
 const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -86,13 +91,18 @@ document.onkeydown = event => {
   neighbour(event.target, event.key)?.focus();
 };
 
-const shareOfBound = each => (each.status === 'pass' && Number(each.accuracy[1]) > 0 ? each.accuracy[0] / each.accuracy[1] : NaN);
+// A pass above its bound was allowed more at that input, as where terms cancel, so its share is not known.
+function shareOfBound(each) {
+  const share = each.status === 'pass' && each.accuracy ? each.accuracy[0] / each.accuracy[1] : NaN;
+  return share <= 1 ? share : NaN;
+}
 
 function describeAccuracy(each) {
   const [error, bound, unit, input] = each.accuracy;
   const line = element('div', 'faint', `largest error ${error} ${unit}, ${bound === null ? 'no bound' : `bound ${bound}`}`);
   const share = shareOfBound(each);
-  if (share >= 0) line.prepend(Object.assign(element('meter'), {value: Math.min(share, 1), low: 0.8, high: 1, optimum: 0}));
+  if (share >= 0) line.prepend(Object.assign(element('meter'), {value: share, low: 0.8, high: 1, optimum: 0}));
+  if (Number(bound) > 0 && Number(error) > Number(bound)) line.append(', which is wider at this input');
   if (input) line.append(element('pre', '', `at ${input}`));
   return line;
 }
@@ -103,7 +113,7 @@ function describeCase(each) {
   const article = element('article', '', mark(each), link({case: each.name}, element('span', 'name', each.name)), ' ', element('span', 'faint', word));
   if (each.message) article.append(element('pre', '', each.message));
   if (each.note) article.append(element('pre', '', `note: ${each.note}`));
-  if (each.bug) article.append(element('pre', '', `cause: ${each.bug}`));
+  if (each.cause) article.append(element('pre', '', `cause: ${each.cause}`));
   if (each.unlisted) article.append(element('pre', '', `the baseline lists it, but not with: ${each.unlisted}`));
   if (each.alike?.length > 1) article.append(link({view: each.view, like: each.name}, `${counted(each.alike.length, 'case')} like this`));
   // A failing case may be well within its bound on most inputs, which must not look like health.
@@ -120,7 +130,7 @@ function describeCase(each) {
 
 function showDetails(title, list) {
   details.replaceChildren(element('h2', '', title));
-  appendDetails(list.toSorted((a, b) => badness(b) - badness(a)));
+  appendDetails(list);
   details.scrollTop = 0;
 }
 
@@ -195,7 +205,7 @@ const oneOfEach = (list, keyOf) => [...Map.groupBy(list, keyOf).values()].map(al
 
 // What the details show while no cell is chosen.
 const VIEWS = {
-  failures: ['One failure of each cause', list => oneOfEach(list.filter(each => each.bug), each => each.bug)],
+  failures: ['One failure of each cause', list => worstFirst(oneOfEach(list.filter(each => each.bug), each => each.bug))],
   bound: ['Passes nearest their bound', list => {
     const ranked = list.filter(each => shareOfBound(each) > 0).sort((a, b) => shareOfBound(b) - shareOfBound(a));
     return [...Map.groupBy(ranked, each => each.family).values()].map(([nearest]) => nearest);
@@ -227,19 +237,19 @@ function showView(view) {
   const [title, select] = VIEWS[view];
   const entries = select(filtered.list).map(each => ({...each, view}));
   const alike = entries.find(each => each.name === chosen('like'))?.alike;
-  if (alike) return showDetails(`${counted(alike.length, 'case')} like ${chosen('like')}`, alike);
+  if (alike) return showDetails(`${counted(alike.length, 'case')} like ${chosen('like')}`, worstFirst(alike));
   showDetails(entries.length > 0 ? title : `${title}: none`, entries);
 }
 
 function drawDetails() {
   const {list} = filtered;
-  if (casesOfCell.has(chosen('cell'))) return showDetails(chosen('cell'), casesOfCell.get(chosen('cell')));
+  if (casesOfCell.has(chosen('cell'))) return showDetails(chosen('cell'), worstFirst(casesOfCell.get(chosen('cell'))));
   if (Object.hasOwn(VIEWS, chosen('view'))) return showView(chosen('view'));
   const named = cases.find(each => (chosen('case') ? each.name === chosen('case') : each.lower === query()));
   if (named) return showDetails('1 case', [named]);
   if (chosen('case')) return showDetails(`This run has no case ${chosen('case')}`, []);
   if (!query() && list.some(each => each.bug)) return showView('failures');
-  showDetails(list.length > 0 ? counted(list.length, 'case') : 'Nothing matches', list);
+  showDetails(list.length > 0 ? counted(list.length, 'case') : 'Nothing matches', worstFirst(list));
 }
 
 // The grids stay while their filter does, so that following a link keeps the reader's place in them.
