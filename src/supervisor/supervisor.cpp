@@ -68,7 +68,9 @@ void supervise(std::vector<Batch> batches, const Settings& settings, Observer& o
   in_parallel(slots, [&](std::size_t index) {
     WorkerSlot slot(supervision, index, index == 0 ? std::move(started) : nullptr);
     const Suite* suite = nullptr;
-    for (std::optional<Batch> batch; observer.wants_more() && (batch = queue.take(suite));) {
+    while (observer.wants_more()) {
+      std::optional<Batch> batch = queue.take(suite);
+      if (!batch) break;
       suite = batch->front().suite;
       slot.run(*std::move(batch));
     }
