@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(cruller_faults MODULE fault_layer/faults.cpp fault_layer/layer.cpp)
+add_library(cruller_faults MODULE fault_layer/entry_points.cpp fault_layer/faults.cpp fault_layer/layer.cpp)
 target_include_directories(cruller_faults PRIVATE "${PROJECT_SOURCE_DIR}/include")
 # It is also loaded into programs that have no sanitizer runtime.
 target_compile_options(cruller_faults PRIVATE -fno-sanitize=all)

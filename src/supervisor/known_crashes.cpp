@@ -21,31 +21,35 @@ bool hangs_on(const DeviceIdentity& device, const std::string& name) {
   });
 }
 
+/// Gives `result` to each case that has none yet, is not named exactly, and is one for which `applies` holds.
+void pass_over(RunRecord& record, const CaseChoice& choice, Result result, auto applies) {
+  for (const Case& each : record.cases()) {
+    if (!applies(each.name) || record.result_of(each.name) != nullptr ||
+        std::ranges::contains(choice.filters, each.name))
+      continue;
+    result.name = each.name;
+    record.finished(Result(result));
+  }
+}
+
 }  // namespace
 
 void hold_back_hangs(const Expectations& expectations, RunRecord& record, const CaseChoice& choice) {
   if (choice.known_issues != KnownIssues::without) return;
-  for (const Case& each : record.cases()) {
-    // A strict run must see whether a listed hang is gone, but not at the price of a GPU.
-    const bool listed = !record.run().strict && expectations.lists(each.name, Status::timeout);
-    if ((listed || hangs_on(record.run().device, each.name)) && record.result_of(each.name) == nullptr &&
-        !std::ranges::contains(choice.filters, each.name)) {
-      record.finished({.name = each.name,
-                       .message = "not launched, since it is known to hang; -a or its exact name runs it",
-                       .held_back = true});
-    }
-  }
+  pass_over(
+      record, choice,
+      {.message = "not launched, since it is known to hang; -a or its exact name runs it", .held_back = true},
+      [&](const std::string& name) {
+        // A strict run must see whether a listed hang is gone, but not at the price of a GPU.
+        return (!record.run().strict && expectations.lists(name, Status::timeout)) ||
+               hangs_on(record.run().device, name);
+      });
 }
 
 void skip_known_crashes(const Expectations& expectations, RunRecord& record, const CaseChoice& choice) {
-  for (const Case& each : record.cases()) {
-    if (expectations.lists(each.name, Status::crash) && record.result_of(each.name) == nullptr &&
-        !std::ranges::contains(choice.filters, each.name)) {
-      record.finished({.name = each.name,
-                       .status = Status::skip,
-                       .message = "its listed crash would end a run in one process"});
-    }
-  }
+  pass_over(record, choice,
+            {.status = Status::skip, .message = "its listed crash would end a run in one process"},
+            [&](const std::string& name) { return expectations.lists(name, Status::crash); });
 }
 
 void confirm_known_crashes(const Expectations& expectations, RunRecord& record, const Settings& settings,

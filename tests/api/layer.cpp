@@ -1,7 +1,7 @@
 // An OpenCL layer that plants the faults of runtime_faults.hpp.
 #include "runtime_faults.hpp"
 
-#include <CL/cl_layer.h>
+#include "../fault_layer/entry_points.hpp"
 
 #include <cstdlib>
 #include <cstring>
@@ -11,8 +11,6 @@
 
 namespace runtime_faults {
 namespace {
-
-cl_icd_dispatch table;
 
 std::vector<Fault> planted_in(std::string_view function) {
   const char* const numbers = std::getenv("CRULLER_RUNTIME_FAULTS");
@@ -24,7 +22,7 @@ std::vector<Fault> planted_in(std::string_view function) {
   return planted;
 }
 
-template <auto member, class Function = std::remove_cvref_t<decltype(table.*member)>>
+template <auto member, class Function = std::remove_cvref_t<decltype(driver->*member)>>
 struct Hook;
 
 template <auto member, class Result, class... Parameters>
@@ -59,7 +57,7 @@ struct Hook<member, Result (*)(Parameters...)> {
   }
 };
 
-void install_hooks() {
+void install_hooks(cl_icd_dispatch& table) {
 #define HOOK(function)                                               \
   Hook<&cl_icd_dispatch::function>::planted = planted_in(#function); \
   table.function = Hook<&cl_icd_dispatch::function>::call
@@ -105,20 +103,7 @@ void install_hooks() {
 }  // namespace
 }  // namespace runtime_faults
 
-cl_int clGetLayerInfo(cl_layer_info name, size_t size, void* value, size_t* written) {
-  const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-  if (name != CL_LAYER_API_VERSION || (value != nullptr && size < sizeof version)) return CL_INVALID_VALUE;
-  if (value != nullptr) std::memcpy(value, &version, sizeof version);
-  if (written != nullptr) *written = sizeof version;
-  return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_entries,
-                   const cl_icd_dispatch** own) {
-  runtime_faults::driver = target;
-  *own_entries = std::min<cl_uint>(entries, sizeof(cl_icd_dispatch) / sizeof(void*));
-  std::memcpy(&runtime_faults::table, target, *own_entries * sizeof(void*));
-  runtime_faults::install_hooks();
-  *own = &runtime_faults::table;
-  return CL_SUCCESS;
+void install_layer(const cl_icd_dispatch* driver, cl_icd_dispatch& table) {
+  runtime_faults::driver = driver;
+  runtime_faults::install_hooks(table);
 }

@@ -1,7 +1,7 @@
 // An OpenCL layer that makes any driver faulty.
 #include "cruller/opencl.hpp"
 
-#include <CL/cl_layer.h>
+#include "entry_points.hpp"
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,6 @@ namespace fault_layer {
 namespace {
 
 const cl_icd_dispatch* driver = nullptr;
-cl_icd_dispatch table;
 thread_local char last_kernel[256];
 
 std::string source_of(cl_program program) {
@@ -192,7 +191,7 @@ cl_program create_rewritten(cl_context context, cl_uint count, const char** stri
   return driver->clCreateProgramWithSource(context, 1, &text, nullptr, status);
 }
 
-void install_hooks() {
+void install_hooks(cl_icd_dispatch& table) {
 #define HOOK(function)                                \
   Hook<&cl_icd_dispatch::function>::name = #function; \
   table.function = Hook<&cl_icd_dispatch::function>::call
@@ -233,20 +232,7 @@ void install_hooks() {
 }  // namespace
 }  // namespace fault_layer
 
-cl_int clGetLayerInfo(cl_layer_info name, size_t size, void* value, size_t* written) {
-  const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-  if (name != CL_LAYER_API_VERSION || (value != nullptr && size < sizeof version)) return CL_INVALID_VALUE;
-  if (value != nullptr) std::memcpy(value, &version, sizeof version);
-  if (written != nullptr) *written = sizeof version;
-  return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_entries,
-                   const cl_icd_dispatch** own) {
-  fault_layer::driver = target;
-  *own_entries = std::min<cl_uint>(entries, sizeof(cl_icd_dispatch) / sizeof(void*));
-  std::memcpy(&fault_layer::table, target, *own_entries * sizeof(void*));
-  fault_layer::install_hooks();
-  *own = &fault_layer::table;
-  return CL_SUCCESS;
+void install_layer(const cl_icd_dispatch* driver, cl_icd_dispatch& table) {
+  fault_layer::driver = driver;
+  fault_layer::install_hooks(table);
 }
