@@ -59,7 +59,8 @@ std::vector<std::uint32_t> read_words(cl_mem buffer, std::size_t count) {
 }
 
 void assert_total(cl_mem sums, std::uint32_t expected) {
-  const std::vector<std::uint32_t> words = read_words(sums, globals[0] * globals[1]);
+  const std::vector<std::uint32_t> words =
+      read_words(sums, globals[0] * std::max<std::size_t>(1, globals[1]));
   const std::array sum_of_all_read{std::accumulate(words.begin(), words.end(), std::uint32_t{0})};
   OCL_ASSERT_EQUAL(sum_of_all_read, std::array{expected});
 }

@@ -270,6 +270,27 @@ TEST(Comparison, ALostFigureFailsTheRun) {
   EXPECT_EQ(verdict_of(results[2]), Verdict::skip);
 }
 
+TEST(Reports, AWidthBehindItsScalarStandsOut) {
+  cruller::Run run;
+  for (const auto& [width, value] : {std::pair{1U, 100}, {2U, 50}, {4U, 97}, {8U, 400}}) {
+    Measurement measurement = figure(value);
+    measurement.overload = "math/sin/floatn";
+    measurement.width = width;
+    run.results.push_back({.name = std::to_string(width), .measurement = measurement});
+  }
+  EXPECT_THAT(
+      benchmark_html({&run, 1}),
+      ::testing::ContainsRegex("<th>sin/floatn<td title=[^>]*>100.0<td class=.behind[^>]*>&#9660;50.00<td>"
+                               "<td title=[^>]*>97.00<td title=[^>]*>400.0<td>"));
+}
+
+TEST(Reports, AWideIntervalDoesNotFlattenACurve) {
+  Measurement measurement = figure(20);
+  measurement.curve = {{1024, 50, 1, 5000}, {2048, 20, 19, 21}};
+  const cruller::Run run{.results = {{.name = "curve", .measurement = measurement}}};
+  EXPECT_THAT(benchmark_html({&run, 1}), HasSubstr(R"(<polyline points="0.0,0.0 100.0,100.0 ")"));
+}
+
 TEST(Reports, KeepTextAsText) {
   const std::string hostile = "=<b onclick=\"x\">,";
   Measurement measurement = figure(12.5);

@@ -117,6 +117,100 @@ TEST(Benchmarks, WrongOutputGivesNoFigure) {
   expect_no_figure(benchmark_run(briefly(in_images), faults), in_images, "wrong");
 }
 
+TEST(Benchmarks, EachOperationIsVerified) {
+  // A benchmark, and a fault that leaves its launches whole and its result wrong.
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"atomic_global_contended",
+       R"-(replace "atomic_add(&counters[COUNTER(get" "atomic_or(&counters[COUNTER(get")-"},
+      {"atomic_local_uncontended",
+       R"-(replace "atomic_add(&counters[COUNTER(LOCAL" "atomic_or(&counters[COUNTER(LOCAL")-"},
+      {"barrier", R"-(replace "slots[step % 2][neighbour]" "slots[step % 2][LOCAL_ID]")-"},
+      {"reduce_local_memory", R"-(replace "distance > 0" "distance > 1")-"},
+      {"constant_memory_uint4", R"-(replace "i < WINDOW; i += 32" "i < WINDOW; i += 64")-"},
+      {"memory_latency", R"-(replace "load < loads" "load < loads - 1")-"},
+      {"event_chain", R"-(replace "* 3 + link" "+ link")-"},
+      {"set_argument", R"-(replace "out[1] = a" "out[1] = b")-"},
+      {"overlap_two_queues", R"-(replace "step < steps" "step < steps / 2")-"}};
+  Words names;
+  std::string all_faults;
+  for (const auto& [name, fault] : faults) {
+    names.push_back("benchmark_" + name);
+    all_faults += fault + '\n';
+  }
+  expect_no_figure(benchmark_run(briefly(names), slow_and(all_faults)), names, "wrong");
+
+  const Words copies{"benchmark_fill_buffer",
+                     "benchmark_svm_copy_coarse",
+                     "benchmark_svm_to_device",
+                     "benchmark_transfer_to_device_latency",
+                     "benchmark_transfer_to_host_by_size",
+                     "benchmark_load_binary",
+                     "benchmark_allocate_buffer"};
+  const Outcome sound = benchmark_run(briefly(names + copies), slow_and());
+  EXPECT_EQ(sound.code, 0) << sound.out;
+  Words measured;
+  for (const std::string& name : copies) {
+    if (sound[name].status != Status::skip) measured.push_back(name);
+  }
+  expect_no_figure(benchmark_run(briefly(measured), slow_and("flip")), measured, "wrong");
+}
+
+TEST(RowBenchmarks, OnlyAFilterSelectsThem) {
+  const auto listed = [](const Words& arguments) {
+    return run_command(Words{binary_path("benchmark/benchmark_run"), "--list"} + arguments).out;
+  };
+  EXPECT_THAT(listed({}), ::testing::AllOf(HasSubstr("benchmark_mix\n"), ::testing::Not(HasSubstr("_4k"))));
+  EXPECT_THAT(listed({"-a"}), ::testing::AllOf(HasSubstr("_4k"), ::testing::Not(HasSubstr("/"))));
+  EXPECT_THAT(listed({"benchmark_copy_image_*"}), HasSubstr("_4k"));
+  EXPECT_EQ(listed({"math/sin/*"}),
+            run_command({binary_path("utests/utest_run"), "--list", "math/sin/*"}).out);
+}
+
+const Words row_cases{"math/sqrt/float3",
+                      "math/frexp/float2_local",
+                      "common/mix/float4_float4_float",
+                      "memory/vload2/int2_constant",
+                      "memory/vstore_half/float_private",
+                      "benchmark_float2int"};
+
+TEST(RowBenchmarks, EachFormOfCallGivesAVerifiedFigure) {
+  const Outcome outcome = benchmark_run(briefly(row_cases));
+  ASSERT_EQ(outcome.code, 0) << outcome.out;
+  for (const std::string& name : row_cases) EXPECT_TRUE(outcome[name].measurement.value().verified) << name;
+  EXPECT_EQ(outcome["common/mix/float4_float4_float"].measurement->overload,
+            "common/mix/floatn_floatn_float");
+  EXPECT_EQ(outcome["benchmark_float2int"].measurement->size, "convert/convert_int16/float16");
+  EXPECT_EQ(own_benchmarks({"mine/softplus/float4"})["mine/softplus/float4"].measurement.value().width, 4U);
+}
+
+TEST(RowBenchmarks, AWrongResultGivesNoFigure) {
+  // In one turn alone, in the last block of work-items alone, and in each place that a result can go to.
+  const Words faults = planted(R"-(replace "= sqrt(a);" "= sqrt(a); if (turn == 1) r.y *= 0.99f;"
+replace "const int2 s = *p;" "const int2 s = *p + (get_global_id(0) == get_global_size(0) - 1);"
+replace "= mix(a, b, c)" "= mix(b, a, c)"
+replace "= vload2(offset, base)" "= vload2(offset, base).yx"
+replace "vstore_half(a," "vstore_half_rtz(a,"
+replace "convert_int16(a)" "convert_int16_rte(a)")-");
+  expect_no_figure(benchmark_run(briefly(row_cases), faults), row_cases, "wrong, such as");
+}
+
+TEST(RowBenchmarks, LostWorkGivesNoFigure) {
+  const Words name{"math/sqrt/float"};
+  expect_no_figure(
+      benchmark_run(briefly(name),
+                    planted(R"-(replace "turn < turns" "turn < turns / 2 + 2 / max(turns, 1u)")-")),
+      name, "wrong output");
+  expect_no_figure(benchmark_run(briefly(name), planted("cut half spare=2 kernel=sweep")), name,
+                   "cut short|wrong");
+}
+
+TEST(RowBenchmarks, OneThatDoesNotBuildSparesItsNeighbours) {
+  const Outcome outcome =
+      benchmark_run(briefly({"math/sqrt/float", "math/fabs/float"}), planted("replace fabs( missing("));
+  EXPECT_EQ(outcome["math/fabs/float"].status, Status::fail);
+  EXPECT_TRUE(outcome["math/sqrt/float"].measurement);
+}
+
 TEST(Benchmarks, NoImageSupportIsASkip) {
   EXPECT_EQ(benchmark_run({"benchmark_copy_image_uint"}, planted("hide images"))["benchmark_copy_image_uint"]
                 .status,
@@ -287,6 +381,11 @@ TEST(StoredRuns, ShowFiguresAndRatiosAndFailOnAClearSlowdown) {
   const Outcome table = run({"--table", first, scratch.path("close.json"), scratch.path("slower.json")});
   EXPECT_EQ(table.code, 0);
   EXPECT_THAT(table.out, ::testing::ContainsRegex("copy +100.0 GB/s +85.00 GB/s  0.85x +10.00 GB/s  0.10x"));
+
+  EXPECT_EQ(run({"--diff", first, scratch.path("slower.json"), "--html", scratch.path("page.html")}).code, 1);
+  EXPECT_THAT(read_text(scratch.path("page.html")),
+              ::testing::AllOf(HasSubstr("<b>100.0</b>"), HasSubstr("slower (0.10x the speed")));
+  EXPECT_EQ(run({"--table", first, "--html", first}).code, 2);
 }
 
 }  // namespace
