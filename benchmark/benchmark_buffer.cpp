@@ -9,7 +9,6 @@ using cruller::noise;
 using support::plain_buffer;
 
 constexpr std::size_t word = sizeof(cl_uint);
-constexpr std::size_t fewest_reads = 16;  // For each sum that a reading kernel writes.
 
 /// `large_bytes()` as vectors of some lanes.
 struct Stream {
@@ -35,20 +34,26 @@ struct Stream {
             .verify = std::move(verify)};
   }
 
-  cl_mem create_sums() const { return plain_buffer(CL_MEM_WRITE_ONLY, vectors / fewest_reads * word); }
+  cl_mem create_sums() const {
+    const std::size_t fewest_reads = support::on_cpu() ? 4 : 16;  // Of a work-item, in any tiling.
+    return plain_buffer(CL_MEM_WRITE_ONLY, vectors / fewest_reads * word);
+  }
 
   std::size_t lanes;
   std::size_t vectors;
 };
 
 std::vector<cruller::Tiling> reading() {
-  return support::tilings_for({{1024, 0, 16, 1, true}, {4096, 0, 16}}, {{256, 0, 16},
-                                                                        {256, 0, 64},
-                                                                        {128, 0, 64},
-                                                                        {1024, 0, 64},
-                                                                        {1024, 0, 16},
-                                                                        {64, 0, 16},
-                                                                        {256, 0, 16, 1, true}});
+  // Sixteen streams that lie a power of two apart evict each other from a CPU's cache before narrow vectors
+  // have used their lines up, so four are tried too.
+  return support::tilings_for({{1024, 0, 16, 1, true}, {1024, 0, 4, 1, true}, {4096, 0, 16}},
+                              {{256, 0, 16},
+                               {256, 0, 64},
+                               {128, 0, 64},
+                               {1024, 0, 64},
+                               {1024, 0, 16},
+                               {64, 0, 16},
+                               {256, 0, 16, 1, true}});
 }
 
 std::vector<cruller::Tiling> writing() {

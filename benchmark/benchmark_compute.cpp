@@ -99,7 +99,8 @@ double read_table(const std::string& space, std::size_t lanes) {
     OCL_SKIP("needs 16 KiB of " + space + " memory");
   const Words table = cruller::random_bits<std::uint32_t>(table_words);
   OCL_CREATE_BUFFER_FROM(buf[1], table);
-  const std::size_t items = many_items();
+  // Some drivers load constants one lane at a time.
+  const std::size_t items = std::max<std::size_t>(16, many_items() / (local ? 1 : 8));
   return measure_sums({.kernel = "sum_" + space,
                        .widths = {lanes},
                        .work = cruller::bytes_moved(items * window_words * sizeof(cl_uint),

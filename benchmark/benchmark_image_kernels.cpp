@@ -15,15 +15,15 @@ cruller::TiledKernel image_kernel(const ImageCase& image, const char* name,
 }
 
 std::vector<cruller::Tiling> image_read_tilings() {
-  return support::tilings_for({{128, 1, 1, 16}}, {{4, 64, 4, 8},
-                                                  {8, 32, 4, 8},
-                                                  {32, 8, 4, 8},
-                                                  {16, 16, 1, 16},
-                                                  {32, 4, 1, 16},
-                                                  {128, 2, 1, 16},
-                                                  {8, 16, 4, 2},
-                                                  {16, 8, 4, 2},
-                                                  {32, 8, 4, 2}});
+  return support::tilings_for({{128, 1, 1, 16}, {8, 1, 16, 1}}, {{4, 64, 4, 8},
+                                                                 {8, 32, 4, 8},
+                                                                 {32, 8, 4, 8},
+                                                                 {16, 16, 1, 16},
+                                                                 {32, 4, 1, 16},
+                                                                 {128, 2, 1, 16},
+                                                                 {8, 16, 4, 2},
+                                                                 {16, 8, 4, 2},
+                                                                 {32, 8, 4, 2}});
 }
 
 /// The colour that a kernel gets for each code of an 8- or 16-bit channel, as its bits.

@@ -15,9 +15,9 @@ struct Chain {
 };
 
 double benchmark_memory_latency() {
-  // Enough to hide the cost of a launch behind the quickest cache. It is odd, so that a launch makes no
-  // whole number of laps.
-  const cl_uint loads = (cruller::slow_device() ? 1 << 8 : support::on_cpu() ? 1 << 16 : 1 << 14) + 1;
+  // Enough to hide the cost of a launch behind the quickest cache, and odd, so that they make no whole laps.
+  const cl_uint turns = (cruller::slow_device() ? 1 << 6 : support::on_cpu() ? 1 << 14 : 1 << 12) + 1;
+  const std::size_t loads = 4 * std::size_t{turns};
   // One lap of this many lines fills any cache that a curve can show.
   constexpr std::size_t most_warming_loads = 1 << 20;
   OCL_CREATE_KERNEL_FROM_FILE("benchmark/latency", "follow_chain");
@@ -35,7 +35,7 @@ double benchmark_memory_latency() {
     support::replace_buffer(buf[0], CL_MEM_READ_ONLY, bytes);
     cruller::upload(buf[0], cruller::content_of([chain](std::uint32_t i) { return chain.next(i); }));
     OCL_CREATE_BUFFER_FROM(buf[1], std::vector<cl_uint>{0});
-    OCL_SET_ARGS(buf[0], buf[1], loads, cruller::launch_counter());
+    OCL_SET_ARGS(buf[0], buf[1], turns, cruller::launch_counter());
     for (loads_done = 0; loads_done < std::min(lines, most_warming_loads);) run();
 
     const auto verify = [&loads_done, chain, lines] {

@@ -59,7 +59,7 @@ std::string width_grid_html(std::span<const SideBySide> benchmarks) {
     for (const auto& [overload, cells] : overloads) {
       for (std::size_t run = 0; run < any.results.size(); ++run) {
         html += format("\n<tr><th>{}{}", run_tag(run, any.results.size()),
-                       html_text(overload.substr(overload.find('/') + 1)));
+                       replace_all(html_text(overload.substr(overload.find('/') + 1)), "/", "/<wbr>"));
         for (const std::uint64_t width : grid_widths)
           html += width_cell(figure_at(cells, width, run), figure_at(cells, 1, run));
       }

@@ -30,6 +30,7 @@ std::vector<Chart> charts_of(std::span<const SideBySide> benchmarks) {
     });
     (alike != charts.end() ? *alike : charts.emplace_back()).push_back(&benchmark);
   }
+  std::ranges::stable_sort(charts, {}, [](const Chart& chart) { return chart.front()->first_figure().unit; });
   return charts;
 }
 

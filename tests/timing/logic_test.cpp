@@ -278,10 +278,10 @@ TEST(Reports, AWidthBehindItsScalarStandsOut) {
     measurement.width = width;
     run.results.push_back({.name = std::to_string(width), .measurement = measurement});
   }
-  EXPECT_THAT(
-      benchmark_html({&run, 1}),
-      ::testing::ContainsRegex("<th>sin/floatn<td title=[^>]*>100.0<td class=.behind[^>]*>&#9660;50.00<td>"
-                               "<td title=[^>]*>97.00<td title=[^>]*>400.0<td>"));
+  EXPECT_THAT(benchmark_html({&run, 1}),
+              ::testing::ContainsRegex(
+                  "<th>sin/<wbr>floatn<td title=[^>]*>100.0<td class=.behind[^>]*>&#9660;50.00<td>"
+                  "<td title=[^>]*>97.00<td title=[^>]*>400.0<td>"));
 }
 
 TEST(Reports, AWideIntervalDoesNotFlattenACurve) {

@@ -127,7 +127,7 @@ TEST(Benchmarks, EachOperationIsVerified) {
       {"barrier", R"-(replace "slots[step % 2][neighbour]" "slots[step % 2][LOCAL_ID]")-"},
       {"reduce_local_memory", R"-(replace "distance > 0" "distance > 1")-"},
       {"constant_memory_uint4", R"-(replace "i < WINDOW; i += 32" "i < WINDOW; i += 64")-"},
-      {"memory_latency", R"-(replace "load < loads" "load < loads - 1")-"},
+      {"memory_latency", R"-(replace "chain[at]" "at")-"},
       {"event_chain", R"-(replace "* 3 + link" "+ link")-"},
       {"set_argument", R"-(replace "out[1] = a" "out[1] = b")-"},
       {"overlap_two_queues", R"-(replace "step < steps" "step < steps / 2")-"}};
