@@ -38,7 +38,7 @@ std::array<double, 2> machine_factors(const Measurement& before, const Measureme
 
 /// -1 if a run is slower beyond doubt, 1 if it is faster, else 0.
 int direction_of(const Measurement& before, const Measurement& now, double change = least_change) {
-  if (now.value >= before.low && now.value <= before.high) return 0;
+  if (now.low <= before.high && before.low <= now.high) return 0;
   double least = speed_of(before, now.value);
   double most = least;
   for (const double factor : machine_factors(before, now)) (factor > 1 ? least : most) /= factor;
@@ -137,8 +137,7 @@ std::map<std::string_view, const Measurement*> figures_in(const Run& run) {
 Comparison stored_comparison(const Measurement* before, const Measurement& now) {
   if (std::string note = obstacle(before, now); !note.empty())
     return {.verdict = std::string(Comparison::incomparable), .note = std::move(note)};
-  const bool overlap = now.low <= before->high && before->low <= now.high;
-  const int direction = overlap ? 0 : direction_of(*before, now, least_stored_change);
+  const int direction = direction_of(*before, now, least_stored_change);
   return {.verdict = std::string(direction < 0   ? Comparison::slower
                                  : direction > 0 ? Comparison::faster
                                                  : Comparison::unclear),

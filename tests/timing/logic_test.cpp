@@ -220,6 +220,9 @@ TEST(Comparison, AllowsForTheMachine) {
   Measurement noisy = figure(100);
   noisy.low = 70;
   EXPECT_EQ(compared(noisy, figure(80)).verdict(), Comparison::unclear);
+  Measurement disturbed = figure(60);
+  disturbed.high = 100;
+  EXPECT_EQ(compared(figure(100), disturbed).verdict(), Comparison::unclear);
 }
 
 TEST(Comparison, SeparatesAQuarterFromDriftAndStalls) {
