@@ -3,7 +3,7 @@
 #   scripts/lint.sh [FOLDER...]    Needs the packages that scripts/test.sh installs.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
-install_missing clang-22 clang-format-22 clang-tidy-22 git
+install_missing "${lint_packages[@]}"
 cd "$root"
 (($# > 0)) || scripts/check-layers.sh
 

@@ -4,8 +4,7 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-install_missing "${build_packages[@]}" pocl-opencl-icd libgtest-dev libgmock-dev libmpfr-dev libxml2-utils git dpkg-dev file \
-  oclgrind chromium qemu-user clang-15 llvm-spirv-15 spirv-tools
+install_missing "${build_packages[@]}" "${test_packages[@]}"
 configure -DCRULLER_TESTS=ON
 compile
 
