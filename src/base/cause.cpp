@@ -60,6 +60,8 @@ bool Cause::has(std::string_view property, std::string_view value) const {
 
 Cause& Cause::add(std::string_view property, std::string_view value) {
   Fact added{lowercase(plain_words(property)), plain_words(value)};
+  // Which of the two a stray access raises depends on where the process's memory lies.
+  if (added.property == "ending" && lowercase(added.value) == "sigbus") added.value = "SIGSEGV";
   if (added.value.empty() || has(added.property, added.value)) return *this;
   if (lowercase(added.value) == every_value)
     std::erase_if(facts_, [&](const Fact& fact) { return fact.property == added.property; });

@@ -45,7 +45,7 @@ class Worker {
     Batch finished;
     Batch suspects;  ///< Under way when the failure came.
     Batch untouched;
-    Batch failed;  ///< Those of the finished cases that failed.
+    Batch damaging;  ///< The finished cases that failed in a way which may have damaged the worker.
   };
   virtual Attempt run(std::span<const Case> batch, Observer& observer, std::size_t slot) = 0;
 

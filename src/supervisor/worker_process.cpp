@@ -34,6 +34,16 @@ Cause cause_of_access_report(const std::string& line) {
   return Cause(FailureKind::invalid_access).add("report", words.at(0) + ' ' + words.at(1));
 }
 
+/// A kernel that stores wrong values in a pair's buffers may have stored some elsewhere too, and a driver
+/// that fails an assertion may be in any state. A wrong text or a wrong result of a built-in gives no such
+/// cause.
+bool may_have_done_damage(const Result& result) {
+  if (!is_failure(result.status)) return false;
+  const Cause cause = result.cause.value_or(Cause());
+  if (cause.kind() != FailureKind::wrong_value) return cause.kind() != FailureKind::build_error;
+  return std::ranges::any_of(cause.values("output"), [](const std::string& name) { return name != "text"; });
+}
+
 /// Where each case of a running batch stands.
 class BatchState {
  public:
@@ -50,14 +60,14 @@ class BatchState {
     return cases;
   }
 
-  const Case& finish(std::size_t position, Status status) {
+  const Case& finish(std::size_t position, const Result& result) {
     finished_.at(position) = true;
-    if (is_failure(status)) failed_.push_back(batch_[position]);
+    if (may_have_done_damage(result)) damaging_.push_back(batch_[position]);
     return batch_[position];
   }
 
   Worker::Attempt attempt(std::optional<WorkerFailure> failure) const {
-    Worker::Attempt attempt{.failure = std::move(failure), .failed = failed_};
+    Worker::Attempt attempt{.failure = std::move(failure), .damaging = damaging_};
     for (std::size_t i = 0; i < batch_.size(); ++i) {
       Batch& list = finished_[i] ? attempt.finished : begun_[i] ? attempt.suspects : attempt.untouched;
       list.push_back(batch_[i]);
@@ -71,7 +81,7 @@ class BatchState {
   std::span<const Case> batch_;
   std::vector<bool> finished_;
   std::vector<bool> begun_;
-  Batch failed_;
+  Batch damaging_;
 };
 
 }  // namespace
@@ -155,7 +165,7 @@ Worker::Attempt WorkerProcess::run(std::span<const Case> batch, Observer& observ
                   .output = output.text}});
           }
           reply.result->output = std::move(output.text);
-          reply.result->name = state.finish(reply.positions.at(0), reply.result->status).name;
+          reply.result->name = state.finish(reply.positions.at(0), *reply.result).name;
           observer.finished(std::move(*reply.result));
           break;
         }

@@ -19,9 +19,9 @@ void WorkerSlot::run(Batch batch) {
     Worker::Attempt attempt = worker().run(batch, supervision_.observer, index_);
     history_.append_range(attempt.finished);
     if (!attempt.failure) {
-      failed_.insert_range(names_of(attempt.failed));
+      damaging_.insert_range(names_of(attempt.damaging));
       // A miscompiled kernel may have written anywhere, and would make sound cases crash long after it.
-      if (!attempt.failed.empty() && needs_own_exit(batch.back())) stop_worker();
+      if (!attempt.damaging.empty() && needs_own_exit(batch.back())) stop_worker();
       break;
     }
 
@@ -42,7 +42,7 @@ void WorkerSlot::stop_worker() {
   if (!failure) return;
   // A bad exit may be the doing of a case that has failed already, such as an invalid call that the driver
   // accepted. The others must show it without those.
-  if (std::erase_if(history, [this](const Case& each) { return failed_.contains(each.name); }) > 0) {
+  if (std::erase_if(history, [this](const Case& each) { return damaging_.contains(each.name); }) > 0) {
     exit_unchecked_.append_range(history);
   } else {
     search_.blame_exit(*failure, history);

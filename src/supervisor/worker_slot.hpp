@@ -39,7 +39,7 @@ class WorkerSlot {
   std::unique_ptr<Worker> worker_;
   Batch history_;         ///< What the present worker has finished.
   Batch exit_unchecked_;  ///< Finished cases after which no worker has been seen to exit well.
-  std::set<std::string> failed_;
+  std::set<std::string> damaging_;
   bool has_seen_failure_ = false;
 };
 

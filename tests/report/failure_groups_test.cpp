@@ -19,6 +19,7 @@ TEST(FailureGroups, OneBugIsOneGroupInEveryTypeAndWayOfCalling) {
             bug("literal/convert_uchar_sat_rte/double", "crash"));
   EXPECT_EQ(bug("api/clEnqueueTask/invalid_event_wait_list.null_in_list", "crash"),
             bug("api/clEnqueueCopyImage/invalid_event_wait_list.null_in_list", "crash"));
+  EXPECT_EQ(bug("compiler_mix", "crash; ending: SIGBUS"), bug("compiler_mix", "crash; ending: SIGSEGV"));
   EXPECT_EQ(bug("image/read_imagef/image2d", "crash"), bug("image/read_imageui/image3d", "crash"));
   EXPECT_EQ(bug("compiler_printf_int2_unoptimised", "crash"), bug("compiler_printf_double", "crash"));
 }

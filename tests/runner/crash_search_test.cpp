@@ -36,7 +36,7 @@ struct FakeRun : Observer {
       Attempt attempt{.finished = {batch.begin(), batch.end()}};
       for (const Case& each : batch) {
         observer.finished({each.name, each.name == run_.failing ? Status::fail : Status::pass});
-        if (each.name == run_.failing) attempt.failed.push_back(each);
+        if (each.name == run_.failing) attempt.damaging.push_back(each);
       }
       return attempt;
     }
