@@ -100,7 +100,7 @@ constexpr CallSpec host_api_specs[] = {
     {"clGetKernelSubGroupInfo", "hvknUnUU", query},
     {"clGetHostTimer", "vU", query},
     {"clGetDeviceAndHostTimer", "vUU", query},
-    {"clCreateSubDevices", "vPnUU"},
+    {"clCreateSubDevices", "vPnWU"},
     {"clSetEventCallback", "hiKJ"},
     {"clSetMemObjectDestructorCallback", "hCU"},
     {"clSetContextDestructorCallback", "hCU"},

@@ -36,8 +36,8 @@ enum class HostMemory {
 /// These serve the tests of the host API:
 ///
 ///     l  the platform   X  properties of a context   z  size of an answer   g  SVM pointer   G  list of them
-///     C  any callback   U  any memory                Y  list of the same    K  event callback, with its data
-///     `J`
+///     C  any callback   U  any memory                Y  list of the same    K  event callback
+///     J  its data       W  sub-devices that are made
 struct CallSpec {
   std::string_view function;
   std::string_view parameters;

@@ -165,6 +165,13 @@ static int is_wrong_text(const char* got, const char* required) {
   return strcmp(got, required) != 0;
 }
 
+static int is_wrong_line(const char* text, size_t index, const char* required) {
+  for (; index > 0 && *text != 0; ++text) index -= *text == '\n';
+  const size_t length = strcspn(text, "\n");
+  printf("printed:  %.*s\nrequired: %s\n", (int)length, text, required);
+  return length != strlen(required) || strncmp(text, required, length) != 0;
+}
+
 static int is_same_text(const char* got, const char* seen) {
   printf("printed:\n%s\n", got);
   return strcmp(got, seen) == 0;

@@ -171,11 +171,12 @@ class CallRecorder : public CallObserver {
     add_check(std::move(check));
   }
 
-  void expect_text(std::string_view got, std::string_view expected) {
+  /// `function` is the prelude's, and takes the printed text before the other arguments.
+  void expect_printed(std::string_view got, std::string_view function, const std::string& arguments) {
     const std::scoped_lock lock(mutex_);
     if (!run_.printed || run_.printed->second != got) return add_check({Check::Kind::rejection});
     const StepIndex step = run_.printed->first;
-    add_check({.step = step, .code = format("is_wrong_text(printed@{}, {})", step, c_string(expected))});
+    add_check({.step = step, .code = format("{}(printed@{}, {})", function, step, arguments)});
   }
 
   void expect_pointer(const char* mapped, const char* expected) {
@@ -318,7 +319,12 @@ void expect(std::span<const std::byte> output, std::size_t index, const Mismatch
 }
 
 void expect_text(std::string_view got, std::string_view expected) {
-  if (recording()) call_recorder->expect_text(got, expected);
+  if (recording()) call_recorder->expect_printed(got, "is_wrong_text", c_string(expected));
+}
+
+void expect_line(std::string_view got, std::size_t index, std::string_view expected) {
+  if (recording())
+    call_recorder->expect_printed(got, "is_wrong_line", format("{}, {}", index, c_string(expected)));
 }
 
 void expect_pointer(const void* mapped, const void* expected) {

@@ -26,6 +26,8 @@ void start_run();
 void expect(std::span<const std::byte> output, std::size_t index, const Mismatch& mismatch);
 /// The same for the text that `end_capture` was given.
 void expect_text(std::string_view got, std::string_view expected);
+/// The same for one line of that text, counted from 0.
+void expect_line(std::string_view got, std::size_t index, std::string_view expected);
 /// The same for the pointer that a map gave, which should point into the memory object's `host_ptr`.
 void expect_pointer(const void* mapped, const void* expected);
 /// Says that this run's outputs so far are wrong. Its program fails while they all stay the same.

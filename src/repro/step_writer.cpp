@@ -102,9 +102,15 @@ class StepWriter::Translation {
         return list_text<std::uintptr_t>(list_type(position), value, count(),
                                          [&](auto handle) { return need(handle); });
       case 'N': return list_text<const char*>("const char*", value, call_.arguments[position - 2], c_string);
-      case 'v': return value != 0 ? "device" : "NULL";
+      case 'v': return value != 0 ? device_text(value) : "NULL";
       case 'V':
-        return value == 0 ? "NULL" : *pointer_to<void*>(value) != nullptr ? "&device" : "any_memory()";
+        if (value == 0) return "NULL";
+        return *pointer_to<void*>(value) != nullptr ? '&' + device_text(*pointer_to<std::uintptr_t>(value))
+                                                    : "any_memory()";
+      case 'W':
+        return value != 0
+                   ? declare("cl_device_id", "parts", static_cast<int>(std::max<std::uint64_t>(count(), 1)))
+                   : "NULL";
       case 'c': return value != 0 ? "1" : "0";
       case 'l': return "platform()";
       case 'X': return properties_text(value, "cl_context_properties");
@@ -190,6 +196,9 @@ class StepWriter::Translation {
     if (object->image.type != 0) image_ = object->image;
     return object->name;
   }
+
+  /// Only a sub-device has a name of its own.
+  std::string device_text(std::uint64_t handle) { return writer_.find(handle) ? need(handle) : "device"; }
 
   static std::string properties_text(std::uint64_t address, std::string_view type) {
     const auto* const words = pointer_to<cl_ulong>(address);

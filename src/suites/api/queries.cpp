@@ -89,6 +89,9 @@ void check_answer(Fixture& f, EntryPoint function, std::span<const Value> argume
            format("got {} bytes without a buffer, and {} with one", size, filled));
   f.expect(std::count(place + size, place + size + guard_size, poison) == guard_size, "end of " + name,
            "the call wrote beyond its buffer");
+  // A sound driver's text may be longer, so a reproducer must leave it room.
+  if (repro::recording() && answer.type.form == Form::text)
+    ask(size + page_size, std::memset(f.memory(size + page_size), poison, size + page_size), nullptr);
   check_value(f, {place, size}, answer.type, requirement, name);
 }
 

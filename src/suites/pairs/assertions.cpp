@@ -73,7 +73,6 @@ void compare_lines(const std::string& got, const std::string& expected,
                    const std::function<std::string(std::size_t line)>& part_of) {
   state().did_work = true;
   if (got == expected) return;
-  repro::expect_text(got, expected);
   std::istringstream got_lines(got);
   std::istringstream expected_lines(expected);
   Cause cause(FailureKind::wrong_value);
@@ -84,10 +83,14 @@ void compare_lines(const std::string& got, const std::string& expected,
     std::string line;
     if (std::getline(got_lines, line) && line == right) continue;
     cause.add("parts", part_of(count));
+    // The other lines may hold this driver's choice among several right spellings.
+    if (wrong == 0) repro::expect_line(got, count, right);
     if (++wrong <= lines_shown) shown += format("\ngot      {:?}\nexpected {:?}", line, right);
   }
-  if (wrong == 0)
+  if (wrong == 0) {
+    repro::expect_text(got, expected);
     throw Failure("every line is right, but the text ends otherwise", cause.add("parts", "end"));
+  }
   if (wrong == count) cause.add("parts", Cause::every_value);
   throw Failure(format("{} of {} lines are wrong:{}", wrong, count, shown), cause);
 }
