@@ -30,8 +30,8 @@ void in_switch(Words& values) {
   pass_round(values, 1);
 }
 
-void check_untaken(const std::string& name, void (*reference)(Words& values)) {
-  create_kernel("compiler_untaken", name);
+void check_untaken(const char* place, const char* option, void (*reference)(Words& values)) {
+  create_kernel("compiler_untaken", place, option);
   Words in(set_groups(2, 24));
   // The inputs choose the paths, and so whether a fault shows, which must not depend on the seed.
   for (Word i = 0; i < in.size(); ++i) in[i] = fold(i, 1) % never;
@@ -45,7 +45,9 @@ void check_untaken(const std::string& name, void (*reference)(Words& values)) {
 }
 
 const bool untaken_paths_added = [] {
-  for (const std::string_view statement : {"return", "endless_loop", "barrier"}) {
+  using Statement = std::pair<std::string_view, const char*>;
+  for (const auto& [statement, option] :
+       {Statement{"return", "-DRETURN"}, {"endless_loop", "-DENDLESS_LOOP"}, {"barrier", ""}}) {
     for (const auto& [place, reference] : {std::pair{"between_barriers", &between_barriers},
                                            {"in_callee", in_callee},
                                            {"in_loop", in_loop},
@@ -54,7 +56,7 @@ const bool untaken_paths_added = [] {
       add_test("compiler_untaken_" + name, both_builds_if(statement == "return"), [=] {
         if (statement == "endless_loop" && (cruller::test_device().type & CL_DEVICE_TYPE_CPU) == 0)
           OCL_SKIP("if it were miscompiled, it could take down a device that is no CPU");
-        check_untaken(name, reference);
+        check_untaken(place, option, reference);
       });
     }
   }
