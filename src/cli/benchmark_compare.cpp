@@ -1,6 +1,8 @@
 #include "cli/benchmark_compare.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
@@ -14,6 +16,13 @@
 #include "timing/comparison.hpp"
 
 namespace cruller {
+namespace {
+
+/// Another virtual machine on the same cores can halve a CPU device's arithmetic for a second or so, and no
+/// counter shows it. The rounds of reruns start this far apart, so that one such spell cannot hold them all.
+constexpr double seconds_between_rounds = 2;
+
+}  // namespace
 
 std::optional<Run> load_earlier_run(const Options& options) {
   if (options.compare.empty()) return std::nullopt;
@@ -36,8 +45,15 @@ void compare_with(const Run& earlier, LiveRun& live, const Options& options) {
   if (!earlier.device.is_same(run.device)) {
     print(format("\nThe earlier run was on {}.\n", describe_device(earlier.device)));
   }
+  // Whoever asks for very short samples wants an answer quickly.
+  const double given = options.settings.sample_seconds;
+  const double spacing = given > 0 ? std::min(seconds_between_rounds, 30 * given) : seconds_between_rounds;
+  Stopwatch since_round;
   const timing::Rerun rerun = [&](const std::vector<std::string>& names) {
     print(format("Running {} again, to tell a change from noise\n", count_of(names.size(), "benchmark")));
+    if (run.device.cpu)
+      std::this_thread::sleep_for(std::chrono::duration<double>(spacing - since_round.seconds()));
+    since_round = {};
     std::vector<Case> cases;
     cases.reserve(names.size());
     for (const std::string& name : names) {

@@ -109,7 +109,9 @@ class FigureSeries {
   /// Whether nearly all the runs so far point one way.
   bool possible(int direction) const {
     const auto dissents = [&](const Measurement& run) { return direction_of(before_, run) != direction; };
-    return static_cast<std::size_t>(std::count_if(runs_.begin(), runs_.end(), dissents)) <= dissent_allowed;
+    // A figure that varies by nature strays too often for four of five to mean much.
+    const std::size_t allowed = runs_.front().drift ? 0 : dissent_allowed;
+    return static_cast<std::size_t>(std::ranges::count_if(runs_, dissents)) <= allowed;
   }
 
   Measurement before_;

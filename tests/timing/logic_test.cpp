@@ -202,6 +202,17 @@ TEST(Comparison, ALongerTimeIsSlower) {
   EXPECT_EQ(compared(figure(100), now).verdict(), Comparison::unclear);
 }
 
+TEST(Comparison, AFigureThatVariesByNatureNeedsEveryRun) {
+  int runs = 0;
+  const auto once_as_before = [&] {
+    Measurement now = figure(++runs == 4 ? 100 : 50);
+    now.drift = 1.4;
+    return now;
+  };
+  EXPECT_EQ(compared(figure(100), once_as_before).verdict(), Comparison::unclear);
+  EXPECT_EQ(compared(figure(100), once_as_before).verdict(), Comparison::slower);
+}
+
 TEST(Comparison, AllowsForTheMachine) {
   Measurement busy = figure(50);
   busy.waiting = 0.5;

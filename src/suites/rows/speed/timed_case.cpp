@@ -32,7 +32,7 @@ constexpr cl_uint most_turns = 1 << 15;
 /// Seconds of sampling. There are thousands of rows, and a kernel that touches no memory is steady.
 constexpr double row_budget = 0.06;
 /// So short a sample of a CPU sees one state of its clock rate and of the other threads on its cores.
-constexpr double cpu_drift = 1.3;
+constexpr double cpu_drift = 1.4;
 
 CaseCalls ordinary_calls(const Overload& overload, int width, const Environment& environment) {
   const Context& context = environment.context;
