@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(Cruller VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "OpenCL unit tests and benchmarks")
+project(Cruller VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "OpenCL unit tests and benchmarks")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

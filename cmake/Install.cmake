@@ -18,7 +18,7 @@ install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/cruller")
 install(EXPORT CrullerTargets NAMESPACE Cruller:: DESTINATION "${package}")
 configure_package_config_file(cmake/CrullerConfig.cmake.in package/CrullerConfig.cmake
                               INSTALL_DESTINATION "${package}" PATH_VARS kernels baselines)
-write_basic_package_version_file(package/CrullerConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/CrullerConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/CrullerAddSuite.cmake cmake/CrullerDiscover.cmake cmake/suite_main.cpp.in
               "${PROJECT_BINARY_DIR}/package/CrullerConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/CrullerConfigVersion.cmake"
