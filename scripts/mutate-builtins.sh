@@ -40,7 +40,7 @@ literal() {
   [[ ${types[position]} == u* ]] || { values+=' -1' && more+=' -2'; }
   [[ ${types[position]} =~ float|double ]] && values='-0 1 -1 2 3 0.5 -0.5 inf nan' more='-2 4 7 10 0.25 -inf'
   # The other vectors get fewer literals.
-  [[ ${name##*/} =~ (char|short|long|double)4 ]] || values+=" $more"
+  [[ ${name##*/} =~ (char|short|long|double)4 || $name =~ ^literal/${approximated}float4 ]] || values+=" $more"
   [[ $name =~ (divide|modulo)/u?(char|short|int|long) ]] && corners_defined=0 || values+=' 0'
   # shellcheck disable=SC2086
   pick $values

@@ -146,7 +146,10 @@ class Generator {
     const Overload& overload = function_.overload;
     const Parameter& operand = function_.arguments[overload.operand];
     Bits values = literal_values(operand.type);
-    if (overload.widths.front() > 1 && size_of(overload.type) != 4) values.resize(literals_of_rare_vectors);
+    // A compiler that inlines each lane of a long function takes minutes over the whole list.
+    const bool is_long = overload.may_hang() || (overload.row->group == "math" && overload.is_approximated());
+    if (overload.widths.front() > 1 && (size_of(overload.type) != 4 || is_long))
+      values.resize(literals_of_rare_vectors);
     if (overload.style == CallStyle::repeated) values.resize(1);
     for (const std::uint64_t value : values) {
       operand_.assign(operand.span, value);
