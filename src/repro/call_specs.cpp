@@ -94,6 +94,9 @@ constexpr CallSpec call_specs[] = {
 
 /// Only a test of the host API needs these. Any other program finds its device itself, and has no callbacks.
 constexpr CallSpec host_api_specs[] = {
+    {"clGetPlatformIDs", "nUU", query},
+    {"clRetainDevice", "v"},
+    {"clReleaseDevice", "v"},
     {"clGetPlatformInfo", "lk#>z", query, "", sized},
     {"clGetDeviceIDs", "lxnUU", query},
     {"clGetSupportedImageFormats", "hFknUU", query},
@@ -117,13 +120,13 @@ constexpr CallSpec reference_counting{"", "h"};
 }  // namespace
 
 const CallSpec* spec_of(std::string_view function) {
-  if (function.starts_with("clRetain") || function.starts_with("clRelease")) return &reference_counting;
   for (const auto specs :
        {std::span<const CallSpec>(call_specs), std::span<const CallSpec>(host_api_specs)}) {
     if (const auto found = std::ranges::find(specs, function, &CallSpec::function); found != specs.end())
       return &*found;
   }
-  return nullptr;
+  return function.starts_with("clRetain") || function.starts_with("clRelease") ? &reference_counting
+                                                                               : nullptr;
 }
 
 bool has_unseen_effects(std::string_view function) {
@@ -136,7 +139,7 @@ bool has_unseen_effects(std::string_view function) {
 bool is_left_out(std::string_view function, bool tests_host_api) {
   if (has_unseen_effects(function)) return false;
   if (std::ranges::contains(host_api_specs, function, &CallSpec::function)) return !tests_host_api;
-  return (function.starts_with("clGet") && spec_of(function) == nullptr) || function.ends_with("Device");
+  return function.starts_with("clGet") && spec_of(function) == nullptr;
 }
 
 }  // namespace cruller::repro

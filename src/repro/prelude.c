@@ -42,6 +42,13 @@ static void must(cl_int result, const char* call) {
   conclude(CANNOT_TELL, "a call failed that did not before");
 }
 
+/* The calls that follow exceed a limit only if it is no higher than it was. */
+static void assume_limit(cl_device_info name, cl_ulong most) {
+  cl_ulong limit[8] = {0};
+  must(clGetDeviceInfo(device, name, sizeof limit, limit, NULL), "clGetDeviceInfo");
+  if (limit[0] > most) conclude(CANNOT_TELL, "this device has a higher limit");
+}
+
 static void in_question(cl_int result, const char* call) {
   if (result == bug_status) {
     fprintf(stderr, "%s gave error %d\n", call, (int)result);
@@ -62,6 +69,13 @@ static void may_fail(cl_int result, const char* call) { printf("%s gave %d\n", c
 
 /* For a pointer that only has to be there. */
 static void* any_memory(void) { return (char*)calloc(1, 1 << 20) + (1 << 19); }
+
+/* A copy that starts so many bytes into a page. */
+static void* shifted(const void* data, size_t size, size_t shift) {
+  void* page = NULL;
+  if (posix_memalign(&page, 4096, shift + size) != 0) conclude(CANNOT_TELL, "out of memory");
+  return memcpy((char*)page + shift, data, size);
+}
 
 static cl_platform_id platform(void) {
   cl_platform_id own = NULL;

@@ -140,9 +140,10 @@ class CallRecorder : public CallObserver {
     add_unsupported_check();
   }
 
-  void pause() {
+  /// Adds a line of C that is no call of the case.
+  void add_line(std::string function, std::string code) {
     const std::scoped_lock lock(mutex_);
-    add({.function = "pause", .code = "usleep(200000);\n"});
+    add({.function = std::move(function), .code = std::move(code)});
   }
 
   void complete_later(std::uint64_t event) {
@@ -366,7 +367,12 @@ void cannot_check() {
 }
 
 void pause() {
-  if (recording()) call_recorder->pause();
+  if (recording()) call_recorder->add_line("pause", "usleep(200000);\n");
+}
+
+void assume_limit(cl_device_info name, std::uint64_t value) {
+  if (recording())
+    call_recorder->add_line("assume_limit", format("assume_limit({}, {}u);\n", constant_name(name), value));
 }
 
 void complete_later(cl_event event) {

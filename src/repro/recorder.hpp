@@ -51,6 +51,8 @@ void expect_answer(std::uint64_t least, std::uint64_t most);
 void expect_callback(const void* data, cl_int status);
 /// Says that the run has failed a check which a program cannot repeat.
 void cannot_check();
+/// Says that the calls which follow rely on a limit of the device. With a higher one, a program cannot tell.
+void assume_limit(cl_device_info name, std::uint64_t value);
 /// Makes the program give the driver some time.
 void pause();
 /// Says that another thread is going to complete a user event, once this one waits.

@@ -16,6 +16,9 @@ namespace {
 /// Up to this size, data stands in the call itself.
 constexpr std::size_t largest_inline_data = 32;
 
+/// That of `long16`.
+constexpr std::size_t largest_alignment = 128;
+
 using FlagNames = std::initializer_list<std::pair<cl_bitfield, const char*>>;
 #define CRULLER_FLAG(name) {name, #name}
 constexpr FlagNames memory_flags{CRULLER_FLAG(CL_MEM_READ_WRITE),     CRULLER_FLAG(CL_MEM_WRITE_ONLY),
@@ -168,7 +171,7 @@ class StepWriter::Translation {
       case 'Z': return list_text<std::size_t>("size_t", value, 1, number_text);
       case 'B':
         return list_text<const char*>("const unsigned char*", value, 1, [&](const char* binary) {
-          if (binary == nullptr || argument('Z') == 0)
+          if (binary == nullptr || argument('Z') == 0 || *pointer_to<std::size_t>(argument('Z')) == 0)
             return std::string(binary == nullptr ? "NULL" : "any_memory()");
           step_.data.assign(binary, *pointer_to<std::size_t>(argument('Z')));
           return format("(void*)data@{}", index_);
@@ -253,6 +256,10 @@ class StepWriter::Translation {
     if (bytes.size() <= largest_inline_data && !spec_.parameters.contains('F'))
       return format("({}[]){{{}}}", c_element_type(bytes.size()), c_elements(bytes));
     step_.data = bytes;
+    // The program's arrays start on a page, and a driver may care where a buffer's own memory starts.
+    const bool is_used = call_.function == "clCreateBuffer" && (argument('F') & CL_MEM_USE_HOST_PTR) != 0;
+    if (is_used && address % largest_alignment != 0)
+      return format("shifted(data@{0}, sizeof data@{0}, {1})", index_, address % largest_alignment);
     return format("data@{}", index_);
   }
 

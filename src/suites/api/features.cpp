@@ -170,8 +170,10 @@ void may_refuse_new_properties(Fixture& f) {
   if (reinterpret_cast<decltype(&clSetCommandQueueProperty)>(change)(f[queue], CL_QUEUE_PROFILING_ENABLE,
                                                                      CL_TRUE, nullptr) != CL_SUCCESS)
     return;
-  f.expect_equal(query<cl_bitfield>(clGetCommandQueueInfo, f[queue], InfoName{CL_QUEUE_PROPERTIES}),
-                 CL_QUEUE_PROFILING_ENABLE, "CL_QUEUE_PROPERTIES");
+  // The recorder does not see that call, so a reproducer cannot check its effect.
+  const auto now = query<cl_bitfield>(clGetCommandQueueInfo, f[queue], InfoName{CL_QUEUE_PROPERTIES});
+  f.expect(now == CL_QUEUE_PROFILING_ENABLE, "CL_QUEUE_PROPERTIES",
+           format("got {:#x} after profiling was switched on", now));
 }
 
 constexpr Scenario feature_scenarios[] = {

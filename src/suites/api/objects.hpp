@@ -31,7 +31,9 @@ Word plus(Fixture& f) {
 }
 template <class T, InfoName name>
 Word limit(Fixture& f) {
-  return device_info<T>(f, name);
+  const T value = device_info<T>(f, name);
+  repro::assume_limit(name, value);
+  return value;
 }
 template <class T, InfoName name>
 constexpr Object over_limit = plus<limit<T, name>, 1>;

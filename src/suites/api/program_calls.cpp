@@ -64,7 +64,10 @@ Word kernel_places(Fixture& f) {
   f.at_end([places] { std::for_each(places, places + 8, [](cl_kernel each) { Kernel{each}.reset(); }); });
   return places;
 }
-Word widest_group(Fixture& f) { return f.device.max_work_item_sizes[0]; }
+Word widest_group(Fixture& f) {
+  repro::assume_limit(CL_DEVICE_MAX_WORK_ITEM_SIZES, f.device.max_work_item_sizes[0]);
+  return f.device.max_work_item_sizes[0];
+}
 Word host_place(Fixture& f) { return f.array({host}); }
 
 constexpr Argument of_kernel{"kernel", kernel, CL_INVALID_KERNEL};
