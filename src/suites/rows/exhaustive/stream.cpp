@@ -212,15 +212,17 @@ std::vector<Findings> stream_all_inputs(const ExhaustiveJob& job) {
   Context& whole = job.environment.context;
   const bool shared = (whole.device().type & CL_DEVICE_TYPE_CPU) != 0;
   const bool countable = size_of(job.function.rules.front().elements.front().type) == 4;
-  std::optional<SubDevices> parts;
   std::optional<Stream> quick;
   std::string remark;
   // No case is to fail because a short cut does. An error in running its kernels is the case's, though.
   try {
     // A tile that moves between cores without a common cache takes twice as long.
     if (shared && job.threads <= most_parts && job.function.overload.input_bits() >= fewest_bits_for_parts) {
+      // They are never released: PoCL 3.1 may still be cleaning up after a finished command, and then
+      // crashes.
+      static auto& parts = *new SubDevices(whole, job.threads);
       std::vector<Context*> contexts;
-      for (Context& part : parts.emplace(whole, job.threads).contexts) contexts.push_back(&part);
+      for (Context& part : parts.contexts) contexts.push_back(&part);
       if (!contexts.empty()) quick.emplace(job, contexts, Route::shared_in_parts);
     } else if (!shared && countable) {
       quick.emplace(job, std::vector{&whole}, Route::counted);
