@@ -122,6 +122,7 @@ TEST_P(EachTopic, NoticesAMiscompilation) {
     pairs.emplace_back(each.pair);
     faults += format("replace \"{}\" \"{}\"\n", each.right, each.wrong);
   }
+  pairs.emplace_back("--in-process");
   const Outcome sound = utest_run(pairs);
   const Outcome faulty = utest_run(pairs, planted(faults));
   std::string untried;
@@ -160,6 +161,8 @@ TEST(CompilerPairs, NonePassesWhenLaunchesAreLost) {
                             "generic", "program_scope", "idiom", "limit", "untaken"}) {
     topics.push_back(format("compiler_{}_*", topic));
   }
+  // A worker would be replaced after each of the failures.
+  topics.emplace_back("--in-process");
   const Outcome outcome = utest_run(topics, planted("lose"));
   EXPECT_THAT(outcome.with(Status::pass), IsEmpty());
   EXPECT_GT(outcome.with(Status::fail).size(), 400);

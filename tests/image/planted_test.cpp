@@ -151,7 +151,8 @@ TEST(ImageCases, ACauseOutlivesTheSeedAndGainsAFactFromASecondBug) {
              {"(float4)(0.1f, 0, 0, 0)", "(colors[i].y > 1 ? (float4)(0, -1e20f, 0, 0) : 0)"}}}) {
     const auto cause_with = [&](const std::string& terms, const char* seed) {
       const Words fault = planted("replace \"" + bugs.call + "\" \"" + bugs.call + " + " + terms + '"');
-      const Cause cause = utest_run({bugs.name, "--seed", seed}, fault)[bugs.name].cause.value();
+      const Cause cause =
+          utest_run({bugs.name, "--in-process", "--seed", seed}, fault)[bugs.name].cause.value();
       EXPECT_EQ(cause.kind(), FailureKind::wrong_value) << terms;
       return cause;
     };

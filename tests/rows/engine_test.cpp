@@ -203,8 +203,8 @@ TEST(Rows, NoPackGivesEachCaseAKernel) {
   const Outcome outcome =
       run_rows({"--no-pack", "integer/clz/int2", "integer/clz/int4"}, "lose kernel=sweep1");
   EXPECT_THAT(outcome["integer/clz/int2"].status, Status::pass);
-  // The runner tries it again, and alone it has the first kernel.
-  EXPECT_TRUE(outcome["integer/clz/int4"].flaky);
+  // Alone it has the first kernel, so it needs the other case to fail.
+  EXPECT_THAT(outcome["integer/clz/int4"].fails_with, ElementsAre("integer/clz/int2", "integer/clz/int4"));
 }
 
 TEST(Rows, AnEndlessLoopIsGivenUpLongBeforeTheTimeout) {
