@@ -28,9 +28,10 @@ constexpr std::size_t steps_taken_back = 4;
 std::string last_words(const Result& crash) {
   if (!std::ranges::contains(crash.cause->values("ending"), "SIGABRT")) return "";
   std::vector<std::string> lines = split(crash.output, "\r\n");
-  // An LLVM tool goes on to print the state that it was in.
+  // An LLVM tool goes on to print the state that it was in, and Rust a backtrace or a word on how to get one.
   const auto reports = [](const std::string& line) {
-    return line.contains("Assertion") || line.contains("ERROR") || line.contains("UNREACHABLE");
+    return line.contains("Assertion") || line.contains("ERROR") || line.contains("UNREACHABLE") ||
+           line.contains("panicked");
   };
   const auto report = std::ranges::find_if(lines, reports);
   if (lines.empty()) return "";
@@ -38,6 +39,9 @@ std::string last_words(const Result& crash) {
   for (const std::string_view heap : {"free()", "alloc", "corrupt", "stack smashing", "munmap_chunk"}) {
     if (report == lines.end() && line.contains(heap)) return "";
   }
+  // The gist leaves out what is quoted, and Rust quotes its whole message.
+  if (const std::size_t panic = line.find("panicked"); panic != std::string::npos)
+    return gist_of_log("error: " + replace_all(replace_all(line.substr(panic), "'", ""), "`", ""));
   return gist_of_log("error: " + line);
 }
 
