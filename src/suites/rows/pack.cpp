@@ -95,6 +95,12 @@ std::string language_option(const Context& context, Language needed) {
              : "";
 }
 
+void require_support(const Overload& overload, const Device& device, const BuildOptions& options) {
+  if (const std::string missing = overload.missing_from(device); !missing.empty()) throw Skip(missing);
+  if (overload.needs_newest_language() && options.language() != 0 && options.language() < 200)
+    throw Skip("needs OpenCL C 2.0 or newer, and the build options name an older one");
+}
+
 std::vector<Kernel> build_kernels(const Context& context, const SourceWriter& writer,
                                   std::span<const std::vector<KernelSection>> kernels) {
   const Overload& overload = kernels.front().front().layout->function->overload;

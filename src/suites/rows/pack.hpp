@@ -47,6 +47,9 @@ enum class Language { any, newest };
 /// The option for the language that a case is built in, if it needs one. The user's own wins over it.
 std::string language_option(const Context& context, Language needed);
 
+/// Throws a Skip if the device or the build options leave the overload out.
+void require_support(const Overload& overload, const Device& device, const BuildOptions& options);
+
 /// Builds one program, with a kernel for each list of sections.
 std::vector<Kernel> build_kernels(const Context& context, const SourceWriter& writer,
                                   std::span<const std::vector<KernelSection>> kernels);

@@ -50,9 +50,7 @@ class BatchRun {
   CaseCalls calls_of(const Overload& overload, int width) {
     const std::uint64_t seed = environment_.settings.seed;
     if (current_ != &overload) {
-      if (const std::string missing = overload.missing_from(device_); !missing.empty()) throw Skip(missing);
-      if (overload.needs_newest_language() && options_.language() != 0 && options_.language() < 200)
-        throw Skip("needs OpenCL C 2.0 or newer, and the build options name an older one");
+      require_support(overload, device_, options_);
       function_ = std::make_shared<TestedFunction>(overload, float_rules_);
       for (std::size_t index = 0; float_rules_.single_constants && index < function_->arguments.size();
            ++index) {

@@ -36,11 +36,8 @@ constexpr double cpu_drift = 1.4;
 
 CaseCalls ordinary_calls(const Overload& overload, int width, const Environment& environment) {
   const Context& context = environment.context;
-  if (const std::string missing = overload.missing_from(context.device()); !missing.empty())
-    throw Skip(missing);
   const BuildOptions options = context.programs().options(language_option(context, Language::any));
-  if (overload.needs_newest_language() && options.language() != 0 && options.language() < 200)
-    throw Skip("needs OpenCL C 2.0 or newer, and the build options name an older one");
+  require_support(overload, context.device(), options);
   const auto function = std::make_shared<TestedFunction>(overload, FloatRules(context.device(), options));
   // Not the run's seed: the time depends on the inputs, and any two runs should compare.
   const auto inputs = std::make_shared<Inputs>(
