@@ -108,6 +108,7 @@ constexpr Fault faults[] = {
   {"clCreateSubBuffer", "misaligned_sub_buffer_offset.odd_origin", [](Call& c) { c.overlook(CL_MISALIGNED_SUB_BUFFER_OFFSET); }},
   {"clEnqueueReadBuffer", "invalid_value.wrapping_sum", [](Call& c) { if (c[3] + c[4] < c[3]) c.drop(); }},
   {"clEnqueueWriteBuffer", "invalid_context.foreign_event", [](Call& c) { if (c[6] == 1) c.overlook(CL_INVALID_CONTEXT); }},
+  {"clEnqueueCopyBuffer", "invalid_context.foreign_event", [](Call& c) { if (c[6] == 1 && c[8] != 0 && c.run() == CL_INVALID_CONTEXT) *c.pointer<cl_event>(8) = *c.pointer<cl_event>(7); }},
   {"clEnqueueCopyBuffer", "mem_copy_overlap.first_byte", [](Call& c) { if (c[3] > c[4]) c.overlook(CL_MEM_COPY_OVERLAP); }},
   {"clEnqueueFillBuffer", "invalid_value.pattern_of_256", [](Call& c) { if (c[3] == 256) c[3] = 128; }},
   {"clEnqueueMapBuffer", "invalid_operation.invalidates_host_read_only", [](Call& c) { if (c[3] == CL_MAP_WRITE_INVALIDATE_REGION) c.overlook(CL_INVALID_OPERATION); }},
