@@ -48,13 +48,14 @@ bool may_have_done_damage(const Result& result) {
 class BatchState {
  public:
   explicit BatchState(std::span<const Case> batch)
-      : batch_(batch), finished_(batch.size()), begun_(batch.size(), true) {}
+      : batch_(batch), finished_(batch.size()), begun_(batch.size(), true), begun_lately_(batch.size()) {}
 
   Batch begin(std::span<const std::size_t> positions) {
     Batch cases;
     begun_.assign(batch_.size(), false);
     for (const std::size_t position : positions) {
       begun_.at(position) = true;
+      begun_lately_[position] = true;
       cases.push_back(batch_[position]);
     }
     return cases;
@@ -62,8 +63,14 @@ class BatchState {
 
   const Case& finish(std::size_t position, const Result& result) {
     finished_.at(position) = true;
+    begun_lately_ = begun_;
     if (may_have_done_damage(result)) damaging_.push_back(batch_[position]);
     return batch_[position];
+  }
+
+  /// Output comes with a result, and so may be that of any case which has run since the result before.
+  void suspect_all_since_last_result() {
+    for (std::size_t i = 0; i < batch_.size(); ++i) begun_[i] = begun_[i] || begun_lately_[i];
   }
 
   Worker::Attempt attempt(std::optional<WorkerFailure> failure) const {
@@ -81,6 +88,7 @@ class BatchState {
   std::span<const Case> batch_;
   std::vector<bool> finished_;
   std::vector<bool> begun_;
+  std::vector<bool> begun_lately_;  ///< At or after the last result.
   Batch damaging_;
 };
 
@@ -156,8 +164,9 @@ Worker::Attempt WorkerProcess::run(std::span<const Case> batch, Observer& observ
         case Reply::Type::advance: observer.advanced(slot, reply.number); break;
         case Reply::Type::finish: {
           Printed output = process_->take_output();
-          // The report may be for any case under way, so it is traced like a crash.
+          // The report does not name its case, so it is traced like a crash.
           if (!output.watched_line.empty()) {
+            state.suspect_all_since_last_result();
             return give_up(
                 {{.status = Status::fail,
                   .message = format("{} reports: {}", greeting().device->platform, output.watched_line),

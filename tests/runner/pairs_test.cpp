@@ -111,6 +111,17 @@ TEST(Pairs, UnderOclgrindAnInvalidAccessFailsTheTestThatMadeIt) {
   EXPECT_EQ(outcome.with(Status::pass).size(), 2U);
 }
 
+TEST(Pairs, UnderOclgrindAReportFindsItsCaseThoughOthersFinishFirst) {
+  if (run_command({"sh", "-c", "command -v oclgrind"}).code != 0) GTEST_SKIP() << "needs oclgrind";
+  const Scratch scratch;
+  Outcome outcome = run_command(
+      {"oclgrind", binary_path("tests/probe_run"), "-j1", "--json", scratch.path("r.json"), "packed/first/*"},
+      {"PROBE_REPORT=packed/first/int7"});
+  outcome.run = load_run(scratch.path("r.json"));
+  EXPECT_THAT(outcome.with(Status::fail), ElementsAre("packed/first/int7"));
+  EXPECT_TRUE(outcome.run.incidents.empty()) << outcome.out;
+}
+
 const Words subjects{"compiler_mix",
                      "compiler_upsample_int",
                      "compiler_int2float",
