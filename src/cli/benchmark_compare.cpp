@@ -18,8 +18,8 @@
 namespace cruller {
 namespace {
 
-/// Another virtual machine on the same cores can halve a CPU device's arithmetic for a second or so, and no
-/// counter shows it. The rounds of reruns start this far apart, so that one such spell cannot hold them all.
+/// Another virtual machine on the same cores can halve a CPU device's arithmetic for a second or so.
+/// The rounds of reruns start this far apart, so that one such spell cannot hold them all.
 constexpr double seconds_between_rounds = 2;
 
 }  // namespace

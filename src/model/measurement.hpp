@@ -65,10 +65,12 @@ struct Measurement {
   bool noisy = false;
   bool verified = false;
   double waiting = 0;  ///< The share of the threads' time that other processes took.
-  std::optional<double>
-      host_copy;  ///< The GB/s of a plain copy on the host just afterwards, for a CPU device.
-  std::optional<double>
-      drift;  ///< The factor by which the figure is known to vary between processes, if any.
+  /// For a CPU device, what the host itself reached just afterwards: the GB/s of a plain copy, and the 10^9
+  /// operations a second of a core.
+  std::optional<double> host_copy;
+  std::optional<double> host_arithmetic;
+  /// The factor by which the figure is known to vary between processes, if any.
+  std::optional<double> drift;
   std::optional<double> event_seconds;  ///< Of one run, if the device's clock timed it.
   std::optional<double> copy_share;     ///< Of the device's buffer-copy rate, for a figure in GB/s.
   std::vector<CurvePoint> curve;
@@ -95,6 +97,7 @@ struct Measurement {
     field("verified", self.verified);
     field("waiting", self.waiting);
     field("host_copy", self.host_copy);
+    field("host_arithmetic", self.host_arithmetic);
     field("drift", self.drift);
     field("event_seconds", self.event_seconds);
     field("copy_share", self.copy_share);

@@ -25,7 +25,7 @@ double speed_of(const Measurement& before, double now) {
 }
 
 /// The factors by which the machine, and not the driver, may have changed the speed.
-std::array<double, 2> machine_factors(const Measurement& before, const Measurement& now) {
+std::array<double, 3> machine_factors(const Measurement& before, const Measurement& now) {
   const auto running = [](const Measurement& run) { return std::clamp(1 - run.waiting, 0.01, 1.0); };
   double memory = 1;
   if (before.host_copy.value_or(0) > 0 && now.host_copy.value_or(0) > 0) {
@@ -33,7 +33,9 @@ std::array<double, 2> machine_factors(const Measurement& before, const Measureme
     const double dependence = std::min(1.0, 2 * before.value / *before.host_copy);
     memory = std::pow(*now.host_copy / *before.host_copy, dependence);
   }
-  return {running(now) / running(before), memory};
+  const bool have_arithmetic = before.host_arithmetic.value_or(0) > 0 && now.host_arithmetic.value_or(0) > 0;
+  return {running(now) / running(before), memory,
+          have_arithmetic ? *now.host_arithmetic / *before.host_arithmetic : 1};
 }
 
 /// -1 if a run is slower beyond doubt, 1 if it is faster, else 0.

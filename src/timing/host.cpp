@@ -1,7 +1,9 @@
 #include "timing/host.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <future>
 #include <thread>
 
 #include "base/stopwatch.hpp"
@@ -15,6 +17,31 @@ constexpr std::size_t piece = 1 << 16;
 /// Not memcpy, whose stores may bypass the caches as a kernel's do not.
 void copy_piece(const std::uint64_t* __restrict from, std::uint64_t* __restrict to) {
   for (std::size_t i = 0; i < piece; ++i) to[i] = from[i] + 1;
+}
+
+/// The chains are independent, so that they keep all of a core's units busy, as a vectorised kernel does.
+double arithmetic_rate() {
+  constexpr std::size_t bursts = 9;
+  constexpr int turns = 1 << 15;
+  constexpr std::size_t chains = 14;
+  using Lanes [[gnu::vector_size(16)]] = float;
+  volatile float step = 1;
+  std::array<Lanes, chains> sums{};
+  std::vector<double> seconds(bursts);
+  for (double& each : seconds) {
+    const Stopwatch watch;
+    const float addend = step;
+    for (std::size_t chain = 0; chain < chains; ++chain)
+      sums[chain] = Lanes{} + addend * static_cast<float>(chain);
+    for (int turn = 0; turn < turns; ++turn) {
+#pragma GCC unroll 14
+      for (Lanes& sum : sums) sum = sum * 0.5F + addend;
+    }
+    const Lanes all = std::ranges::fold_left(sums, Lanes{}, std::plus());
+    step = std::min(all[0] + all[1] + all[2] + all[3], 1.0F);
+    each = watch.seconds();
+  }
+  return 2.0 * 4 * chains * turns / estimate(seconds).median / 1e9;
 }
 
 }  // namespace
@@ -53,6 +80,14 @@ double HostCopy::rate() {
   std::vector<double> seconds(passes);
   for (std::size_t pass = 0; pass < passes; ++pass) seconds[pass] = starts[pass + 1] - starts[pass];
   return 2.0 * static_cast<double>(pieces * piece * sizeof(std::uint64_t)) / estimate(seconds).median / 1e9;
+}
+
+double host_arithmetic_rate(std::size_t threads) {
+  std::vector<std::future<double>> rates(threads);
+  for (auto& rate : rates) rate = std::async(std::launch::async, arithmetic_rate);
+  double sum = 0;
+  for (auto& rate : rates) sum += rate.get();
+  return sum / static_cast<double>(threads);
 }
 
 }  // namespace cruller::timing

@@ -28,4 +28,8 @@ class HostCopy {
   std::size_t threads_;
 };
 
+/// The 10^9 operations a second of one core at this moment, as the mean over as many threads. It falls by
+/// up to half while another virtual machine has the other thread of the same core.
+double host_arithmetic_rate(std::size_t threads);
+
 }  // namespace cruller::timing

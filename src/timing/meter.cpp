@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "timing/host.hpp"
 #include "timing/sampling.hpp"
 #include "timing/units.hpp"
 
@@ -49,6 +50,9 @@ Measurement Meter::measure(const Workload& workload) const {
         return figure_of(workload.work, all.seconds_each());
       },
       workload.work.unit, budget);
+
+  if (const Device& device = context.device(); (device.type & CL_DEVICE_TYPE_CPU) != 0)
+    measurement.host_arithmetic = host_arithmetic_rate(device.compute_units);
 
   if (launches != nullptr) launches->expect(batch_clock.runs_done() - runs_before);
   if (workload.verify) workload.verify();

@@ -228,6 +228,15 @@ TEST(Comparison, AllowsForTheMachine) {
   EXPECT_EQ(compared(beside_host(55, 50), beside_host(26, 30)).verdict(), Comparison::slower);
   EXPECT_EQ(compared(beside_host(2, 50), beside_host(1.6, 30)).verdict(), Comparison::slower);
 
+  const auto on_core = [](double value, double arithmetic) {
+    Measurement measurement = figure(value);
+    measurement.host_arithmetic = arithmetic;
+    return measurement;
+  };
+  EXPECT_EQ(compared(on_core(100, 50), on_core(60, 30)).verdict(), Comparison::unclear);
+  EXPECT_EQ(compared(on_core(100, 50), on_core(30, 30)).verdict(), Comparison::slower);
+  EXPECT_EQ(compared(on_core(100, 50), on_core(60, 50)).verdict(), Comparison::slower);
+
   Measurement noisy = figure(100);
   noisy.low = 70;
   EXPECT_EQ(compared(noisy, figure(80)).verdict(), Comparison::unclear);
