@@ -31,9 +31,9 @@ global uint* running_sum(void) {
   return &sum;
 }
 
-kernel void add_to_static(global const uint* in, global uint* before) {
-  *before = *running_sum();
-  *running_sum() += *in;
+kernel void add_to_static(global uint* steps, uint turn) {
+  if (turn == 0) *running_sum() = 0;
+  steps[turn] = *running_sum() += steps[turn];
 }
 
 global uint tickets;

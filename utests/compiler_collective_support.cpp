@@ -122,6 +122,7 @@ void check_collective(const Collective& test, Scope scope, Scalar type) {
   OCL_NDRANGE(test.shape.dimensions);
   const auto out = cruller::read_buffer<cl_uchar>(buf[1]);
   const auto places = cruller::read_buffer<Place>(buf[2]);
+  if (scope == Scope::sub_group) cruller::depends_on_output(cruller::Elements(Scalar::u32, places));
 
   std::vector<cl_uchar> expected(out.size());
   const auto groups = groups_of(places);

@@ -36,11 +36,14 @@ MAKE_TEST_OF_BOTH_BUILDS(compiler_program_scope_shared_by_kernels);
 static void compiler_program_scope_static_in_function() {
   create_program_scope_kernel("add_to_static");
   set_groups(1, 1);
-  Word sum = run_kernel(Words{0}, Words(1))[0];
-  for (const Word step : cruller::random_bits<Word>(4)) {
-    check_kernel(Words{step}, Words{sum});
-    sum += step;
+  Words sums = cruller::random_bits<Word>(5);
+  OCL_CREATE_BUFFER_FROM(buf[0], sums);
+  for (Word turn = 0; turn < sums.size(); ++turn) {
+    OCL_SET_ARGS(buf[0], turn);
+    OCL_NDRANGE(1);
   }
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  OCL_ASSERT_EQUAL(cruller::read_buffer<Word>(buf[0]), sums);
 }
 MAKE_TEST_OF_BOTH_BUILDS(compiler_program_scope_static_in_function);
 

@@ -84,6 +84,10 @@ std::size_t group_size_up_to(std::size_t wanted);
 /// Runs `work`, waits for the queue, and gives the first 64 KiB that kernels wrote to standard output.
 std::string printed_by(const std::function<void()>& work);
 
+/// Says that the test works out its expected values from an output which sound drivers may give differently,
+/// such as the size of a sub-group. Where that output differs, the test's reproducer cannot tell.
+void depends_on_output(const Elements& output);
+
 /// Waits for the queue, and gives the whole of a buffer.
 template <class T>
 std::vector<T> read_buffer(cl_mem buffer) {

@@ -201,7 +201,14 @@ class ProgramWriter {
                        "rejected. */\nint same = 1;\n"
                      : "int faults = 0;\n";
     for (const Check& check : draft_.checks) {
-      if (!check.code.empty()) code += format("{} {};\n", by_sight ? "same &=" : "faults +=", check.code);
+      if (check.kind == Check::Kind::premise) {
+        code += format(
+            "if (!{})\n  conclude(CANNOT_TELL, \"the required values rest on an output that differs "
+            "here\");\n",
+            check.code);
+      } else if (!check.code.empty()) {
+        code += format("{} {};\n", by_sight ? "same &=" : "faults +=", check.code);
+      }
     }
     return code + (by_sight ? "return same;\n" : "return faults > 0;\n");
   }

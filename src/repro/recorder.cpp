@@ -172,6 +172,11 @@ class CallRecorder : public CallObserver {
     add_check(std::move(check));
   }
 
+  void assume_output(std::string_view output) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto place = locate(output, 0)) add_check(sameness_of(*place->first, Check::Kind::premise));
+  }
+
   /// `function` is the prelude's, and takes the printed text before the other arguments.
   void expect_printed(std::string_view got, std::string_view function, const std::string& arguments) {
     const std::scoped_lock lock(mutex_);
@@ -255,11 +260,15 @@ class CallRecorder : public CallObserver {
 
   void take_content(Output& output) {
     if (output.content) return;
-    const std::string& content = output.content.emplace(output.view.read());
-    add_check({.kind = Check::Kind::seen,
-               .step = output.step,
-               .code = format("is_same(\"{0}\", {0}, {1}, {2:#x})", output.name, content.size(),
-                              digest_of(content))});
+    output.content = output.view.read();
+    add_check(sameness_of(output, Check::Kind::seen));
+  }
+
+  static Check sameness_of(const Output& output, Check::Kind kind) {
+    return {.kind = kind,
+            .step = output.step,
+            .code = format("is_same(\"{0}\", {0}, {1}, {2:#x})", output.name, output.content->size(),
+                           digest_of(*output.content))};
   }
 
   /// The output that a byte of an array came from, and the byte's offset in it.
@@ -317,6 +326,11 @@ void start_run() {
 void expect(std::span<const std::byte> output, std::size_t index, const Mismatch& mismatch) {
   if (recording())
     call_recorder->expect({reinterpret_cast<const char*>(output.data()), output.size()}, index, mismatch);
+}
+
+void assume_output(std::span<const std::byte> output) {
+  if (recording())
+    call_recorder->assume_output({reinterpret_cast<const char*>(output.data()), output.size()});
 }
 
 void expect_text(std::string_view got, std::string_view expected) {

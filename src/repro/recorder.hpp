@@ -30,6 +30,8 @@ void expect_text(std::string_view got, std::string_view expected);
 void expect_line(std::string_view got, std::size_t index, std::string_view expected);
 /// The same for the pointer that a map gave, which should point into the memory object's `host_ptr`.
 void expect_pointer(const void* mapped, const void* expected);
+/// Says that the run's expected values follow from this output. Where it differs, a program cannot tell.
+void assume_output(std::span<const std::byte> output);
 /// Says that this run's outputs so far are wrong. Its program fails while they all stay the same.
 void reject_outputs();
 

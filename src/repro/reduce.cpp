@@ -61,9 +61,10 @@ std::optional<StepIndex> failing_call(const Trace& trace, const Cause& cause) {
   return other;
 }
 
-/// The expected values of a run if it has any, and else the outputs that it rejected.
+/// The expected values of a run and their premises if it has any, and else the outputs that it rejected.
 std::vector<Check> checks_of(const Trace& trace, std::size_t run) {
   std::vector<Check> expected;
+  std::vector<Check> premises;
   std::vector<Check> seen;
   std::optional<Check> last_query;
   bool rejected = false;
@@ -71,13 +72,16 @@ std::vector<Check> checks_of(const Trace& trace, std::size_t run) {
     if (check.run != run) continue;
     rejected = rejected || check.kind == Check::Kind::rejection;
     if (check.kind == Check::Kind::expected) expected.push_back(check);
+    if (check.kind == Check::Kind::premise) premises.push_back(check);
     if (check.kind != Check::Kind::seen || rejected) continue;
     // Most queries are the harness's own, and their answers differ from one sound driver to the next.
     last_query = trace.steps[check.step].role == Role::query ? std::optional(check) : std::nullopt;
     if (!last_query) seen.push_back(check);
   }
   if (last_query) seen.push_back(*last_query);
-  return expected.empty() ? seen : expected;
+  if (expected.empty()) return seen;
+  expected.append_range(premises);
+  return expected;
 }
 
 /// The drafts that have only the steps which lead to the failure, the most promising first.
@@ -96,7 +100,7 @@ std::vector<Draft> slices_of(const Trace& trace, const Subject& subject) {
 
   std::set<std::size_t> runs;
   for (const Check& check : trace.checks) {
-    if (check.kind != Check::Kind::seen) runs.insert(check.run);
+    if (check.kind == Check::Kind::expected || check.kind == Check::Kind::rejection) runs.insert(check.run);
   }
   if (runs.empty() && kind == FailureKind::invalid_access && !subject.access_reports.empty()) {
     std::vector<StepIndex> launches;

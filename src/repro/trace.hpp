@@ -81,6 +81,7 @@ struct Check {
   enum class Kind {
     expected,  ///< It says what is right.
     seen,      ///< It says what an output held. The bug is there while all such checks hold.
+    premise,   ///< It says what an output held. Unless that holds, the expected values do not apply.
     rejection  ///< The run's outputs so far are wrong, and nobody said what is right.
   };
 

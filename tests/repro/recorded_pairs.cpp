@@ -32,6 +32,18 @@ void compares() {
 }
 MAKE_UTEST_FROM_FUNCTION(compares);
 
+void builds_on_an_output() {
+  launch("triple");
+  std::vector<int> expected = cruller::read_buffer<int>(buf[1]);
+  cruller::depends_on_output(cruller::Elements(expected));
+  for (int& each : expected) ++each;
+  OCL_CREATE_KERNEL_FROM_FILE("recorded", "increment");
+  OCL_SET_ARGS(buf[1], buf[0]);
+  OCL_NDRANGE(1);
+  OCL_ASSERT_EQUAL(cruller::read_buffer<int>(buf[0]), expected);
+}
+MAKE_UTEST_FROM_FUNCTION(builds_on_an_output);
+
 void bounds() {
   launch("third");
   std::vector<double> exact;
@@ -100,6 +112,12 @@ void prints() {
   OCL_ASSERT_TEXT(cruller::printed_by([] { launch("greet", 1); }), "hello @0\n");
 }
 MAKE_UTEST_FROM_FUNCTION(prints);
+
+void prints_a_table() {
+  OCL_ASSERT_LINES(cruller::printed_by([] { launch("greet", 1); }), "hello @0\n",
+                   [](size_t) { return "greeting"; });
+}
+MAKE_UTEST_FROM_FUNCTION(prints_a_table);
 
 void prints_a_random_number() {
   const std::vector<int> number = cruller::random_bits<int>(1);

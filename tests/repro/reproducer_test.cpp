@@ -102,6 +102,7 @@ INSTANTIATE_TEST_SUITE_P(
                 {"is_wrong_text("},
                 {"helper"},
                 "wrong value; missing: hello; output: text"},
+        Planted{"printed_line", {"prints_a_table"}, "replace hello hullo", {"is_wrong_line("}, {}},
         Planted{"stray_write",
                 {"compares"},
                 R"x(replace "= helper(" "= out[64] = helper(")x",
@@ -144,6 +145,13 @@ TEST(Reproducers, CannotTellWhenSomethingElseGoesWrong) {
   EXPECT_EQ(program.exit_code("crash"), 125);
   EXPECT_EQ(program.exit_code("exit"), 125);
   EXPECT_EQ(program.exit_code(wrong_step, {"no such device"}), 125);
+}
+
+TEST(Reproducers, CannotTellWhereAnOutputThatTheTestBuiltOnDiffers) {
+  const Reproduced program({"builds_on_an_output"}, wrong_step);
+  EXPECT_EQ(program.exit_code(wrong_step), 1);
+  EXPECT_EQ(program.exit_code(""), 0);
+  EXPECT_EQ(program.exit_code(R"(replace "x * 3" "x * 5")"), 125);
 }
 
 TEST(Reproducers, WithoutACompilerItIsWrittenAndMarked) {

@@ -97,6 +97,10 @@ void compare_lines(const std::string& got, const std::string& expected,
 
 }  // namespace cruller::pairs
 
+void cruller::depends_on_output(const Elements& output) {
+  repro::assume_output({static_cast<const std::byte*>(output.data), output.count * size_of(output.type)});
+}
+
 std::string cruller::printed_by(const std::function<void()>& work) {
   const StdoutCapture capture;
   repro::start_capture();
