@@ -23,6 +23,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
 # The references join conditions with & and | on purpose, so that their loops can be vectorised. Where one
 # is not, as under a sanitizer, it is only slower.
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical;-Wno-bitwise-conditional-parentheses;-Wno-pass-failed>")
+# GCC's -Wconversion leaves out changes of sign in C++.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-sign-conversion>)
 # A parent project may have no build type, and unoptimised references make a run many times slower.
 add_compile_options($<$<CONFIG:>:-O2>)
 

@@ -2,7 +2,9 @@
 # A quick pass under AddressSanitizer and UndefinedBehaviorSanitizer: a sample of every suite on PoCL, with
 # failures and crashes among them, through every report. Needs the packages that scripts/test.sh installs.
 set -euo pipefail
-cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+install_missing "${lint_packages[@]}"
+cd "$root"
 
 cmake --preset sanitize --log-level=WARNING
 cmake --build build-sanitize --parallel "$(nproc)" --target utest_run

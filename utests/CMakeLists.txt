@@ -2,7 +2,7 @@
 file(GLOB row_sources CONFIGURE_DEPENDS builtins/*.cpp)
 add_library(builtin_rows OBJECT ${row_sources})
 target_link_libraries(builtin_rows PRIVATE utest_helper cruller_internal)
-target_precompile_headers(builtin_rows PRIVATE ${cruller_standard_headers})
+reuse_precompiled_headers(builtin_rows utest_helper)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${row_sources})

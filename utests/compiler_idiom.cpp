@@ -47,7 +47,7 @@ constexpr Idiom shifts[] = {
     {"sign extension", [](Operands x) -> Bits { return x.with_sign(x.a << 3) / 8; }},
     {"blend bits", [](Operands x) -> Bits { return x.a ^ ((x.a ^ x.b) & x.a * 5); }},
 };
-constexpr Idiom counts[] = {
+constexpr Idiom bit_counts[] = {
     {"count ones by loop", [](Operands x) -> Bits { return std::popcount(x.a); }},
     {"count ones by masks", [](Operands x) -> Bits { return std::popcount(x.a); }},
     {"bit width", [](Operands x) -> Bits { return std::bit_width(x.a); }},
@@ -112,8 +112,10 @@ void check_idioms(const std::string& name, std::span<const Idiom> idioms, Scalar
 const bool idioms_added = [] {
   using Family = std::pair<const char*, std::span<const Idiom>>;
   for (const Scalar type : {Scalar::u8, Scalar::u16, Scalar::u32, Scalar::u64}) {
-    for (const auto& [family, idioms] :
-         {Family{"shifts", shifts}, {"counts", counts}, {"choices", choices}, {"arithmetic", arithmetic}}) {
+    for (const auto& [family, idioms] : {Family{"shifts", shifts},
+                                         {"counts", bit_counts},
+                                         {"choices", choices},
+                                         {"arithmetic", arithmetic}}) {
       const std::string name = test_name({family, name_of(type)});
       add_test("compiler_idiom_" + name, both_builds_if(type == Scalar::u32),
                [=] { check_idioms(name, idioms, type); });
