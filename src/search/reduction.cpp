@@ -45,10 +45,21 @@ std::string last_words(const Result& crash) {
   return gist_of_log("error: " + line);
 }
 
+/// What a driver said as it gave up on a kernel and went on. Oclgrind does that in the line after a heading.
+std::string complaint_in(std::string_view output) {
+  const std::vector<std::string> lines = split(output, "\r\n");
+  const auto heading =
+      std::ranges::find_if(lines, [](const auto& line) { return line.contains("FATAL ERROR"); });
+  if (lines.end() - heading < 2) return "";
+  // The gist of `llvm.fshl.i32` is then the function without its type.
+  return gist_of_log("error: " + replace_all(heading[1], ".", " "));
+}
+
 /// What a simpler sample must share with a failure. One bug shows as several signals, so they do not count.
 Cause symptom_of(const Result& result) {
-  if (result.status != Status::crash || !result.cause) return result.cause.value_or(Cause());
-  return Cause(FailureKind::crash).add("log", last_words(result));
+  if (!result.cause) return {};
+  if (result.status == Status::crash) return Cause(FailureKind::crash).add("log", last_words(result));
+  return Cause(*result.cause).add("log", complaint_in(result.output));
 }
 
 /// A driver's own words name its bug better than the features do.
@@ -71,9 +82,14 @@ class Reduction {
     const bool hangs = symptom_.kind() == FailureKind::hang;
     if (hangs && !workers_.on_cpu) return;
     // The supervisor has seen a crash or a hang twice already.
-    if (steps_.back().result.status == Status::fail && !fails(steps_.back(), seconds_for_a_trial)) {
-      flaky_ = true;
-      return;
+    if (Result& first = steps_.back().result; first.status == Status::fail) {
+      // In a batch, the driver's words may have been about another sample.
+      symptom_ = first.cause.value_or(Cause());
+      Result alone = outcome_of(steps_.back(), seconds_for_a_trial);
+      flaky_ = !is_failure(alone.status) || alone.cause != first.cause;
+      if (flaky_) return;
+      first = std::move(alone);
+      symptom_ = symptom_of(first);
     }
     const double timeout = hangs ? seconds_to_see_a_hang : seconds_for_a_trial;
     if (!leap_to_known_cause(timeout)) descend(timeout);
@@ -111,8 +127,8 @@ class Reduction {
     return Step{edited_name(step.name, edit), std::move(sample)};
   }
 
-  /// Runs a step's sample, and says whether it shows the symptom. A worker serves until it is lost.
-  bool fails(Step& step, double timeout) {
+  /// A worker serves until it is lost.
+  Result outcome_of(const Step& step, double timeout) {
     if (!worker_ || timeout != worker_timeout_) worker_ = workers_.start(workers_.timeout_for(timeout));
     worker_timeout_ = timeout;
     Observer nobody;
@@ -126,8 +142,14 @@ class Reduction {
     if (hung && !workers_.on_cpu)
       throw DeviceWedged(format("{} hung, on a device that is no CPU", step.name));
     trials_ += hung ? trials_for_a_hang : 1;
-    if (!is_failure(observer.last.status) || symptom_of(observer.last) != symptom_) return false;
-    step.result = std::move(observer.last);
+    return std::move(observer.last);
+  }
+
+  /// Runs a step's sample, and says whether it shows the symptom.
+  bool fails(Step& step, double timeout) {
+    Result outcome = outcome_of(step, timeout);
+    if (!is_failure(outcome.status) || symptom_of(outcome) != symptom_) return false;
+    step.result = std::move(outcome);
     return true;
   }
 

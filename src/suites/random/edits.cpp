@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "suites/random/operations.hpp"
 #include "suites/random/rewriting.hpp"
 
 namespace cruller::generated {
@@ -98,14 +99,47 @@ void drop_unnamed_members(Program& program, std::size_t record) {
   if (members.size() == 1) program.records[record].is_union = false;
 }
 
+/// Makes each array in a struct one of its elements.
+void unwrap_member_arrays(Program& program, std::size_t record) {
+  const auto is_own = [record](const Node& node) {
+    return node.type.is_record() && std::cmp_equal(node.type.record, record);
+  };
+  // The members of a union must fill it, and a pointer may count on the elements ahead of it.
+  bool needs_lengths = program.records[record].is_union;
+  walk_all(program,
+           [&](const Node& node) { needs_lengths |= node.op == Op::address && node.type.extent > 1; });
+  if (needs_lengths) return;
+  for (Type& member : program.records[record].members) member.length = 0;
+  walk_all(program, [&](Node& node) {
+    if (node.op == Op::index && node.parts[0].type.is_array() && node.parts[0].op == Op::member &&
+        is_own(node.parts[0].parts[0]))
+      node = make(Op::member, node.type, node.parts[0].value, {node.parts[0].parts[0]});
+    if (node.op != Op::list || !is_own(node)) return;
+    for (Node& part : node.parts) {
+      if (part.type.is_array()) part = Node(part.parts[0]);
+    }
+  });
+}
+
+/// What the printer writes for a divisor that may be 0.
+Node guarded_divisor(Node division) {
+  const Node& divisor = division.parts[1];
+  return make(Op::conditional, divisor.type, 0,
+              {operate("==", {divisor, literal(divisor.type, 0)}), literal(divisor.type, 1), divisor});
+}
+
 class FineEdits {
  public:
   explicit FineEdits(Program& program) : program_(program) {}
 
   Edits list() {
-    for (Function& function : program_.functions) visit(function.body, /*is_place=*/false);
+    for (Function& function : program_.functions) {
+      in_kernel_ = &function == program_.functions.data();
+      visit(function.body, /*is_place=*/false);
+    }
     for (std::size_t index = 0; index < program_.records.size(); ++index) {
       add([index](Program& program) { drop_unnamed_members(program, index); });
+      add([index](Program& program) { unwrap_member_arrays(program, index); });
       add([index](Program& program) { program.records[index].alignment = 1; });
     }
     add_for_shape();
@@ -148,6 +182,10 @@ class FineEdits {
         return std::move(old.op == Op::branch ? old.parts[i] : old.parts[i].parts[0]);
       });
     }
+    // A statement may be needed only to show that its path was taken, or to keep that path from being empty.
+    constexpr std::array replaceable{Op::branch, Op::loop, Op::selection, Op::evaluate, Op::atomic};
+    if (in_kernel_ && std::ranges::contains(replaceable, node.op))
+      add([&node](Program& program) { node = output(literal({program.output}, 1), program.output, 0); });
     if (node.op == Op::loop) replace(node, without_loop);
     if (node.op == Op::selection) replace(node, without_switch);
     if (node.op == Op::evaluate) add([&node](Program& program) { inline_call(program, node.parts[0]); });
@@ -172,12 +210,14 @@ class FineEdits {
         replace(node, [](const Node& old) { return literal(old.type, 1); });
       return;
     }
-    for (const StandIn stand_in : {StandIn::constant, StandIn::input}) {
+    for (const StandIn stand_in : {StandIn::constant, StandIn::input, StandIn::last_input}) {
       if (node.type.is_number())
         add([&node, stand_in](Program& program) {
           cut(program, [&](const Node& each) { return &each == &node; }, stand_in);
         });
     }
+    if (node.op == Op::operation && node.guarded && operation_of(node).group == Operation::Group::division)
+      replace(node, guarded_divisor);
     // An index would bring in an id, where an input says more plainly that the value does not matter.
     if (node.op == Op::index || node.op == Op::misalignment || node.op == Op::list) return;
     if (is_cast(node) && is_cast(node.parts[0])) {
@@ -217,6 +257,7 @@ class FineEdits {
 
   Program& program_;
   Edits edits_;
+  bool in_kernel_ = false;
 };
 
 }  // namespace

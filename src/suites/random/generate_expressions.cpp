@@ -119,7 +119,8 @@ Node Generator::number(const Type& type, std::size_t depth, Spread spread) {
                                               : condition(spread);
       if (test.type.lanes > 1) test = cast(std::move(test), type.truth());
       return make(Op::conditional, type, 0,
-                  {std::move(test), number(type, depth, spread), number(type, 0, spread)});
+                  {std::move(test), number(type, depth, spread),
+                   one_in(4) ? constant(type) : number(type, 0, spread)});
     }
     case Choice::conversion:
       return adapted(number(type.with(number_type().scalar), depth + below(2), spread), type);

@@ -151,6 +151,9 @@ void Generator::statement(Node& into, const Position& given) {
     case Choice::atomic:
       if (in_kernel()) return add(counter_update(choice));
       break;
+    case Choice::overlapping_stores:
+      if (in_kernel()) return overlapping_stores(into);
+      break;
     case Choice::sub_group: {
       if (!position.converged) break;
       if (one_in(6)) return add({Op::barrier});
@@ -243,6 +246,29 @@ Node Generator::assign(std::optional<Node> operand) {
   Node assignment = make(Op::assign, {}, 0, {std::move(place), std::move(value)});
   assignment.spelling = one_in(4) ? 0 : 1;
   return assignment;
+}
+
+/// Fills a small array, with stores in between of which a compiler cannot tell which element they replace.
+/// The index of one is often what an earlier one may have stored.
+void Generator::overlapping_stores(Node& into) {
+  const Type element{integer_scalar()};
+  const Node array =
+      new_variable({.scalar = element.scalar, .length = one_of({2U, 2U, 3U, 4U})}, Storage::automatic);
+  const auto at = [&](std::size_t index) {
+    return make(Op::index, element, 0, {array, literal({}, static_cast<std::int64_t>(index))});
+  };
+  const auto store = [&](Node place) {
+    into.parts.push_back(make(Op::assign, {}, 0, {std::move(place), number(element, below(2))}));
+  };
+  into.parts.push_back({Op::declare, array.type, array.value});
+  for (std::size_t last = 0; last < array.type.length; ++last) {
+    store(at(last));
+    Node index =
+        last == 0 || one_in(3) ? small_number(Scalar::u32, 3, Spread::any) : cast(at(below(last)), {});
+    store(make(Op::index, element, 0, {array, std::move(index)}));
+  }
+  for (std::size_t index = 0; index < array.type.length; ++index)
+    into.parts.push_back(output(at(index), program_.output, next_word_++));
 }
 
 /// Chooses whether a new condition splits the group, and notes that in the position.

@@ -122,6 +122,7 @@ class Generator {
   void declare(Node& into, const Position& position);
   void use_newest(Node& into, const Position& position);
   Node assign(std::optional<Node> operand = std::nullopt);
+  void overlapping_stores(Node& into);
   void observe(Node& into, const Place& place);
   Spread spread_at(Position& position);
   Node branch(Position position);

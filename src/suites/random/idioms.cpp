@@ -22,6 +22,8 @@ constexpr std::string_view idiom_table[]{
     // Fields and single bits.
     "a signed k << k >>", "a k >> 7 &", "a n & b n ~ & |", "a a 1 - &", "a 0 a - &", "1 a << 1 -",
     "a 0 == k a clz ?",
+    // Values that fit a narrower type, also where two paths meet.
+    "a a byte ==", "a 0 == b byte k ?", "a k > k b byte ?", "a 0 < b byte a byte ?",
     // Wide products, averages and overflow checks.
     "a wide b * bits >>", "a wide b + 1 + 1 >>", "a b & a b ^ 1 >> +", "a wide b * a b * !=",
     // Division by constants.
@@ -61,6 +63,8 @@ Node idiom_of(const Node& a, const Node& b, Random& random) {
       stack.push_back(literal(type, std::stoi(word)));
     } else if (word == "signed" || word == "unsigned") {
       stack.push_back(cast(pop(), type.with_sign(word == "signed")));
+    } else if (word == "byte") {
+      stack.push_back(cast(pop(), type.with(Scalar::i8)));
     } else if (word == "wide") {
       const std::size_t bytes = std::min<std::size_t>(2 * size_of(type.scalar), 8);
       stack.push_back(cast(pop(), type.with(integer_type(bytes, is_signed(type.scalar)))));

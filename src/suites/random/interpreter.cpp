@@ -244,8 +244,10 @@ class Interpreter {
       }
       default: load(locate(node), node.type, result);
     }
-    if (observed_ != nullptr && observed_->contains(&node))
-      observed_->at(&node).try_emplace(id_value(Id::flat_global), result.begin(), result.begin() + lanes);
+    if (observed_ == nullptr || !observed_->contains(&node)) return;
+    Observed& observed = observed_->at(&node);
+    observed.last.assign(result.begin(), result.begin() + lanes);
+    observed.first.try_emplace(id_value(Id::flat_global), observed.last);
   }
 
   void conditional(Node& node, Lanes& result) {

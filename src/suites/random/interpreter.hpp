@@ -9,8 +9,11 @@
 
 namespace cruller::generated {
 
-/// The lanes that an expression first had, by the work-item's position in the launch.
-using Observed = std::map<std::size_t, std::vector<std::uint64_t>>;
+/// The lanes that an expression had.
+struct Observed {
+  std::map<std::size_t, std::vector<std::uint64_t>> first;  ///< By the work-item's position in the launch.
+  std::vector<std::uint64_t> last;
+};
 using Observations = std::map<const Node*, Observed>;
 
 /// Runs each work-group in lockstep, and sets `Node::guarded`. Gives the reason instead if the outcome is not

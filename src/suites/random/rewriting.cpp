@@ -62,7 +62,9 @@ class Cut {
     return false;
   }
 
-  Node stand_in_for(const Type& type, const Observed& by_item) {
+  Node stand_in_for(const Type& type, const Observed& observed) {
+    auto by_item = observed.first;
+    if (stand_in_ == StandIn::last_input && !by_item.empty()) by_item = {{0, observed.last}};
     std::vector<std::uint64_t> first(type.lanes);
     if (!by_item.empty()) first = by_item.begin()->second;
     if (stand_in_ == StandIn::constant || !in_kernel_) {
@@ -117,7 +119,9 @@ std::uint64_t converted_bits(Scalar from, Scalar to, std::uint64_t bits) {
   if (is_float(to)) return bits_of(to, static_cast<float>(value_of(from, bits)));
   const Wide value =
       is_float(from) ? static_cast<Wide>(std::clamp(value_of(from, bits), -1e9L, 1e9L)) : widen(from, bits);
-  return static_cast<std::uint64_t>(value) & all_ones(to);
+  // A number whose bits all lie in the upper half must not become 0, which would hide its effect.
+  const std::uint64_t low = static_cast<std::uint64_t>(value) & all_ones(to);
+  return low != 0 ? low : static_cast<std::uint64_t>(value >> 32) & all_ones(to);
 }
 
 /// A node whose type and parts have changed, put right.

@@ -9,10 +9,11 @@ namespace cruller::generated {
 
 using NodeTest = std::function<bool(const Node&)>;
 
-/// What takes the place of an expression. Both have the value that it had, so the same paths are taken.
+/// What takes the place of an expression. Each has a value that it had, so mostly the same paths are taken.
 enum class StandIn : std::uint8_t {
   input,  ///< Which the compiler cannot know. Only the kernel has inputs; other functions get a constant.
   constant,
+  last_input,  ///< With the last value, for a failure that only a late turn or work-item shows.
 };
 
 /// Does away with the chosen nodes and with all that cannot do without them. The smallest number around each

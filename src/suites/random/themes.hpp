@@ -22,7 +22,7 @@ enum class Choice : std::uint8_t {
   leaf, conditional, conversion, swizzle, compose, idiom, pure_call,
   // A statement.
   declare, assign, output, branch, loop, selection, jump, leave, call, barrier, exchange, atomic, sub_group,
-  untaken,
+  overlapping_stores, untaken,
   // What a path holds that is never taken.
   untaken_statement, untaken_jump, untaken_return, untaken_barrier, endless_loop, null_pointer,
   // Each of these is taken so many times in 16.
