@@ -260,6 +260,8 @@ void Generator::overlapping_stores(Node& into) {
   const auto store = [&](Node place) {
     into.parts.push_back(make(Op::assign, {}, 0, {std::move(place), number(element, below(2))}));
   };
+  // Only in a short kernel does a compiler find it worth while to run work-items as the lanes of a vector.
+  statements_left_ -= std::min<std::size_t>(statements_left_, 3 * array.type.length);
   into.parts.push_back({Op::declare, array.type, array.value});
   for (std::size_t last = 0; last < array.type.length; ++last) {
     store(at(last));

@@ -36,7 +36,8 @@ constexpr KernelTheme theme_table[]{
     {"aggregates", 8,
      {{narrow_integer, 6}, {int64, 3}, {array, 8}, {structure, 8}, {overlay, 4}, {constant_memory, 4},
       {struct_argument, 3}, {global_memory, 2}, {local_memory, 1}, {vector, 4}, {aligned, 4},
-      {loop, 3}, {call, 2}, {overlapping_stores, 3}}},
+      {loop, 3}, {call, 2}}},
+    {"stores", 5, {{overlapping_stores, 14}, {wide_group, 10}}},
     {"pointers", 8,
      {{pointer, 12}, {array, 3}, {structure, 4}, {private_memory, 6}, {local_memory, 4}, {global_memory, 4},
       {constant_memory, 3}, {pointer_member, 6}, {pointer_cast, 5}, {generic, 6}, {newest_language, 5},
@@ -59,8 +60,7 @@ constexpr KernelTheme theme_table[]{
     {"idioms", 8, {{idiom, 20}, {narrow_integer, 6}, {int64, 4}, {vector, 3}, {pure_call, 2}, {loop, 3}, {array, 3}}},
     {"launches", 5,
      {{dimensions, 13}, {offset, 9}, {unoptimised, 8}, {newest_language, 4}, {leave, 3}, {barrier, 1},
-      {exchange, 2}, {pure_call, 2}, {global_memory, 3}, {structure, 2}, {pointer, 1},
-      {overlapping_stores, 2}}}};
+      {exchange, 2}, {pure_call, 2}, {global_memory, 3}, {structure, 2}, {pointer, 1}}}};
 // clang-format on
 
 }  // namespace tables
