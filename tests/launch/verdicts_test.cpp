@@ -119,7 +119,7 @@ INSTANTIATE_TEST_SUITE_P(
                    "source=write_imagef"},
         Neighbours{"piglit", "piglit/victim/k", "piglit/neighbour/k", "*victim_out = 7", "*victim_out = 8",
                    "source=neighbour"},
-        Neighbours{"random", "random/atomics/1", "random/atomics/0", "atomic_sub(", "atomic_add(",
+        Neighbours{"random", "random/atomics/1", "random/atomics/2", "atomic_sub(", "atomic_add(",
                    "source=atomic_and("},
         Neighbours{"api", "api/clBuildProgram/again_with_other_options", "api/clCreateProgramWithBinary/runs",
                    "*out = VALUE", "*out = 1 + VALUE", "after=k", FailureKind::assertion}),

@@ -83,6 +83,43 @@ TEST(Interpreter, RefusesWhatIsUndefined) {
   EXPECT_THAT(refusal_of({where_not_first({Op::endless_loop})}), HasSubstr("endless"));
 }
 
+/// The valid samples that one fine edit makes of a kernel with these statements.
+std::vector<KernelSample> after_fine_edits(Program program, std::vector<Node> statements) {
+  program.functions.push_back({.body = {.parts = std::move(statements)}});
+  const KernelSample sample(std::move(program));
+  std::vector<KernelSample> edited(sample.edit_count(search::Edit::Kind::fine), sample);
+  for (std::size_t index = 0; index < edited.size(); ++index)
+    edited[index].apply({search::Edit::Kind::fine, index});
+  std::erase_if(edited, [](const KernelSample& each) { return !each.is_valid(); });
+  return edited;
+}
+
+TEST(Edits, WhatABugDoesNotNeedCanLeaveItsCause) {
+  using ::testing::AllOf;
+  using ::testing::Property;
+  const auto uses = [](const Words& features) { return Property(&KernelSample::features, features); };
+  const auto shows = [](const std::string& text) { return Property(&KernelSample::text, HasSubstr(text)); };
+  const auto shown = [](Node value) { return output(std::move(value), Scalar::u32, 0); };
+  const Node first{Op::variable, {}, 0};
+
+  const Node guarded_quotient = operate("/", {literal({}, 1), first});
+  EXPECT_THAT(after_fine_edits({.variables = {{{}, Storage::argument, {0}}}}, {shown(guarded_quotient)}),
+              Contains(uses({"choice", "comparison"})));
+
+  const Node counting = make(Op::loop, {}, 0, {literal({}, 6), make(Op::block, {}, 0, {shown(first)})});
+  EXPECT_THAT(after_fine_edits({.variables = {{}}}, {counting}),
+              AllOf(Contains(shows("arg0 = 5u")), Contains(AllOf(uses({}), shows("+= 1;")))));
+
+  const Type record{.record = 0};
+  const Type array{.length = 3};
+  const Node list = make(Op::list, record, 0, {make(Op::list, array, 0, {literal({}, 7)})});
+  const Node member = make(Op::member, array, 0, {{Op::variable, record, 0}});
+  EXPECT_THAT(after_fine_edits({.records = {{.members = {array}}}, .variables = {{record}}},
+                               {make(Op::declare, record, 0, {list}),
+                                shown(make(Op::index, {}, 0, {member, literal({}, 0)}))}),
+              Contains(AllOf(uses({"struct"}), shows("+= v0.m0;"), shows("zeros to 7u"))));
+}
+
 TEST(Generator, TheThemesHaveEveryConstruct) {
   std::set<std::string> used;
   for (const std::string& name : names_of_each_theme(40)) used.insert_range(sample_named(name)->features());
@@ -173,6 +210,7 @@ TEST_F(OnOclgrind, PlantedMiscompilesAreFoundAndReducedToTheirCause) {
     std::string theme, text, fault, feature;
   } miscompiles[]{{"idioms", " >> ", R"(replace " >> " " << ")", "shift"},
                   {"control", "++) {", R"x(replace "++) {" " += 2) {")x", "loop"},
+                  {"stores", " % 2] =", R"(replace " % 2] =" " * 0] =")", "array"},
                   {"atomics", "atomic_max", "replace atomic_max atomic_min", "atomic"}};
   for (const auto& [theme, text, fault, feature] : miscompiles) {
     for (const Result& failure : failures_with(names_with(theme, text, 6), fault)) {

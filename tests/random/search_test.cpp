@@ -57,14 +57,24 @@ class LetterSuite : public GeneratedSuite {
   }
 };
 
-/// Gives the status of a sample's text.
-using FakeDriver = std::function<Status(const std::string&)>;
+struct Reaction {
+  Reaction(Status how, std::string printed = "") : status(how), output(std::move(printed)) {}
 
-Result fake_result(Status status) {
+  Status status;
+  std::string output;
+};
+
+/// It is given a sample's text.
+using FakeDriver = std::function<Reaction(const std::string&)>;
+
+Result fake_result(const Reaction& reaction) {
+  const Status status = reaction.status;
   const FailureKind kind = status == Status::timeout ? FailureKind::hang
                            : status == Status::crash ? FailureKind::crash
                                                      : FailureKind::wrong_value;
-  return {.status = status, .cause = is_failure(status) ? std::optional(Cause(kind)) : std::nullopt};
+  return {.status = status,
+          .cause = is_failure(status) ? std::optional(Cause(kind)) : std::nullopt,
+          .output = reaction.output};
 }
 
 class FakeWorker : public Worker {
@@ -96,7 +106,7 @@ FakeDriver failing_with(const std::string& needed, Status status = Status::fail)
 class Reducing : public ::testing::Test {
  protected:
   Result reduced(const FakeDriver& driver, const std::vector<Cause>& known = {},
-                 Status first = Status::fail) {
+                 const Reaction& first = Status::fail) {
     runs.clear();
     const FakeDriver watched = [&](const std::string& text) { return driver(runs.emplace_back(text)); };
     Result result = fake_result(first);
@@ -147,6 +157,19 @@ TEST_F(Reducing, AKnownCauseDoesNotHideOneThatNeedsLessOrMore) {
   const Cause known = Cause::parse("wrong value; uses: b, d");
   EXPECT_EQ(reduced(failing_with("b"), {known}).cause->text(), "wrong value; uses: b");
   EXPECT_EQ(reduced(failing_with("bde"), {known}).cause->text(), "wrong value; uses: b, d, e");
+}
+
+TEST_F(Reducing, ADriversComplaintAboutTheSampleItselfNamesTheCause) {
+  const auto lacking = [](const std::string& function) {
+    return Reaction(Status::fail, "\nFATAL ERROR (core.cpp:16)\nUndefined function: llvm." + function + '\n');
+  };
+  const FakeDriver driver = [&](const std::string& text) {
+    return lacking(!text.contains('a') ? "abs.i32" : text.contains('b') ? "fshl.i32" : "fshl.v4i8");
+  };
+  const Result result = reduced(driver, {Cause::parse("wrong value; log: undefined function llvm abs")});
+  EXPECT_EQ(result.cause->text(), "wrong value; log: undefined function llvm fshl");
+  EXPECT_EQ(text_of(result.reduced), "a");
+  EXPECT_EQ(reduced(failing_with("b"), {}, lacking("abs.i32")).cause->text(), "wrong value; uses: b");
 }
 
 TEST_F(Reducing, AFailureThatDoesNotComeAgainIsFlaky) {
