@@ -62,8 +62,12 @@ Cause symptom_of(const Result& result) {
   return Cause(*result.cause).add("log", complaint_in(result.output));
 }
 
-/// A driver's own words name its bug better than the features do.
-bool names_the_bug(const Cause& symptom) { return !symptom.values("log").empty(); }
+/// A driver's own words name its bug better than the features do. Those of a Rust `unwrap` are the same for
+/// any bug.
+bool names_the_bug(const Cause& symptom) {
+  const std::vector<std::string> words = symptom.values("log");
+  return !words.empty() && !words.front().contains("unwrap()");
+}
 
 Cause with_features(Cause symptom, std::span<const std::string> features) {
   if (names_the_bug(symptom)) return symptom;

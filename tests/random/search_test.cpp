@@ -72,9 +72,9 @@ Result fake_result(const Reaction& reaction) {
   const FailureKind kind = status == Status::timeout ? FailureKind::hang
                            : status == Status::crash ? FailureKind::crash
                                                      : FailureKind::wrong_value;
-  return {.status = status,
-          .cause = is_failure(status) ? std::optional(Cause(kind)) : std::nullopt,
-          .output = reaction.output};
+  Result result{.status = status, .output = reaction.output};
+  if (is_failure(status)) result.cause = Cause(kind).add("ending", status == Status::crash ? "SIGABRT" : "");
+  return result;
 }
 
 class FakeWorker : public Worker {
@@ -170,6 +170,19 @@ TEST_F(Reducing, ADriversComplaintAboutTheSampleItselfNamesTheCause) {
   EXPECT_EQ(result.cause->text(), "wrong value; log: undefined function llvm fshl");
   EXPECT_EQ(text_of(result.reduced), "a");
   EXPECT_EQ(reduced(failing_with("b"), {}, lacking("abs.i32")).cause->text(), "wrong value; uses: b");
+}
+
+TEST_F(Reducing, APanicThatAnyBugGivesExcusesNoOther) {
+  const Reaction panic(Status::crash, "thread '' panicked at 'called `Option::unwrap()` on a `None` value'");
+  const auto cause_with = [&](char letter, const std::vector<Cause>& known) {
+    const FakeDriver driver = [&](const std::string& text) {
+      return text.contains(letter) ? panic : Status::pass;
+    };
+    return *reduced(driver, known, panic).cause;
+  };
+  const Cause first = cause_with('a', {});
+  EXPECT_THAT(first.text(), HasSubstr("unwrap"));
+  EXPECT_THAT(cause_with('b', {first}).values(features_property), ElementsAre("b"));
 }
 
 TEST_F(Reducing, AFailureThatDoesNotComeAgainIsFlaky) {

@@ -141,6 +141,7 @@ class FineEdits {
       add([index](Program& program) { drop_unnamed_members(program, index); });
       add([index](Program& program) { unwrap_member_arrays(program, index); });
       add([index](Program& program) { program.records[index].alignment = 1; });
+      add([index](Program& program) { program.records[index].is_union = false; });
     }
     add_for_shape();
     return std::move(edits_);
