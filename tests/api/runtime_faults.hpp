@@ -1,5 +1,5 @@
-// Faults of a runtime, each only in a corner. layer.cpp plants those whose numbers CRULLER_RUNTIME_FAULTS
-// lists.
+// Faults of a runtime, each only in a corner. runtime_layer.cpp plants those whose numbers
+// CRULLER_RUNTIME_FAULTS lists.
 #pragma once
 
 #include "cruller/opencl.hpp"

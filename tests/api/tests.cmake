@@ -1,4 +1,4 @@
-add_library(cruller_runtime_faults MODULE api/layer.cpp fault_layer/entry_points.cpp)
+add_library(cruller_runtime_faults MODULE api/runtime_layer.cpp fault_layer/entry_points.cpp)
 target_include_directories(cruller_runtime_faults PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_compile_options(cruller_runtime_faults PRIVATE -O0 -fno-sanitize=all)
 target_link_options(cruller_runtime_faults PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
