@@ -5,6 +5,9 @@
 #include <condition_variable>
 #include <ctime>
 #include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
 
 #include "platform/threads.hpp"
 #include "repro/recorder.hpp"
@@ -48,6 +51,54 @@ class StallDetector {
   Pause asleep_{};
 };
 
+/// One thread serves all watchdogs in turn, since most of them last for less time than it takes to start one.
+class Watcher {
+ public:
+  struct Watch {
+    StallDetector detector;
+    Recorder* recorder;
+    const Case* each;
+    bool is_new = true;  ///< It began during the present pause, which so does not count.
+  };
+
+  Watcher() {
+    std::thread([this] { run(); }).detach();
+  }
+
+  void start(Watch watch) {
+    const std::scoped_lock lock(mutex_);
+    watch_ = watch;
+    started_.notify_one();
+  }
+
+  void stop() {
+    const std::scoped_lock lock(mutex_);
+    watch_.reset();
+  }
+
+ private:
+  [[noreturn]] void run() {
+    for (;; std::this_thread::sleep_for(longest_pause)) {
+      std::unique_lock lock(mutex_);
+      while (!watch_) started_.wait(lock);
+      if (std::exchange(watch_->is_new, false) || !watch_->detector.is_stalled_after(longest_pause)) continue;
+      watch_->recorder->abandon(*watch_->each,
+                                {.status = Status::timeout, .message = "a call does not return"});
+      watch_.reset();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable started_;
+  std::optional<Watch> watch_;
+};
+
+/// It is never destroyed, since its thread runs until the process ends.
+Watcher& watcher() {
+  static auto& only = *new Watcher;
+  return only;
+}
+
 }  // namespace
 
 void settle(const Device& device) {
@@ -77,16 +128,10 @@ bool eventually(const Device& device, const std::function<bool()>& condition) {
   return true;
 }
 
-Watchdog::Watchdog(const Device& device, Recorder& recorder, const Case& each)
-    : thread_([&device, &recorder, &each](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any alarm;
-        StallDetector detector(device);
-        while (!alarm.wait_for(lock, stop, longest_pause, [&] { return stop.stop_requested(); })) {
-          if (detector.is_stalled_after(longest_pause))
-            return recorder.abandon(each, {.status = Status::timeout, .message = "a call does not return"});
-        }
-      }) {}
+Watchdog::Watchdog(const Device& device, Recorder& recorder, const Case& each) {
+  watcher().start({StallDetector(device), &recorder, &each});
+}
+
+Watchdog::~Watchdog() { watcher().stop(); }
 
 }  // namespace cruller::api

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <thread>
 
 #include "cruller/device.hpp"
 #include "model/suite.hpp"
@@ -22,13 +21,13 @@ void await_sleep(const Device& device);
 bool eventually(const Device& device, const std::function<bool()>& condition);
 
 /// Abandons a case whose calls stall, long before the run's timeout. It must not span a compilation, which
-/// may go on in another process.
+/// may go on in another process. There is only one at a time.
 class Watchdog {
  public:
   Watchdog(const Device& device, Recorder& recorder, const Case& each);
-
- private:
-  std::jthread thread_;
+  Watchdog(const Watchdog&) = delete;
+  Watchdog& operator=(const Watchdog&) = delete;
+  ~Watchdog();
 };
 
 }  // namespace cruller::api
