@@ -68,6 +68,15 @@ inline cl_uint type_of_event(Call& c) {
   return type;
 }
 
+inline cl_build_status status_of_build(Call& c) {
+  auto* const program = c.pointer<_cl_program>(0);
+  cl_device_id device = nullptr;
+  driver->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof device, static_cast<void*>(&device), nullptr);
+  cl_build_status status = CL_BUILD_NONE;
+  driver->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status, nullptr);
+  return status;
+}
+
 // clang-format off
 constexpr Fault faults[] = {
   // Lost dependencies.
@@ -121,7 +130,13 @@ constexpr Fault faults[] = {
   {"clSetUserEventStatus", "invalid_value.running", [](Call& c) { if (c[1] == CL_RUNNING) c[1] = CL_COMPLETE; }},
   {"clGetEventProfilingInfo", "profiling_info_not_available.user_event", [](Call& c) { if (type_of_event(c) == CL_COMMAND_USER) c.drop(); }},
   {"clCreateKernel", "invalid_kernel_name.start_of_name", [](Call& c) { if (std::string_view("store").starts_with(c.pointer<char>(1))) c[1] = reinterpret_cast<std::uintptr_t>("store"); }},
+  // Valid calls that are refused.
+  {"clEnqueueUnmapMemObject", "two_maps_behind_unmap", [](Call& c) { static std::uint64_t last; if (std::exchange(last, c[2]) == c[2] && c[5] == 0) c.drop(), c.status = CL_INVALID_VALUE; }},
+  {"clBuildProgram", "after_unknown_option", [](Call& c) { if (c[3] != 0 && *c.pointer<char>(3) == 0 && status_of_build(c) == CL_BUILD_ERROR) c.drop(), c.status = CL_BUILD_PROGRAM_FAILURE; }},
+  {"clBuildProgram", "again_after_launch", [](Call& c) { if (c[3] == 0 && status_of_build(c) == CL_BUILD_SUCCESS) c.drop(), c.status = CL_INVALID_OPERATION; }},
   // Wrong answers.
+  {"clEnqueueMapImage", "host_pointer_1d", [](Call& c) { c.sizes(4)[0] = 0; }},
+  {"clEnqueueNDRangeKernel", "required_size_by_default", [](Call& c) { if (c[5] == 0) c.drop(); }},
   {"clGetDeviceInfo", "CL_DEVICE_MAX_CONSTANT_ARGS", [](Call& c) { c.answer<cl_uint>(CL_DEVICE_MAX_CONSTANT_ARGS) = 7; }},
   {"clGetDeviceInfo", "versions_agree", [](Call& c) { c.answer<cl_uint>(CL_DEVICE_NUMERIC_VERSION) += CL_MAKE_VERSION(0, 1, 0); }},
   {"clGetDeviceInfo", "CL_DEVICE_VENDOR", [](Call& c) { if (c[1] == CL_DEVICE_VENDOR && c[3] != 0) c.overlook(CL_INVALID_VALUE); }},

@@ -61,6 +61,7 @@ void install_hooks(cl_icd_dispatch& table) {
 #define HOOK(function)                                               \
   Hook<&cl_icd_dispatch::function>::planted = planted_in(#function); \
   table.function = Hook<&cl_icd_dispatch::function>::call
+  HOOK(clBuildProgram);
   HOOK(clCompileProgram);
   HOOK(clCreateBuffer);
   HOOK(clCreateCommandQueue);
@@ -72,6 +73,7 @@ void install_hooks(cl_icd_dispatch& table) {
   HOOK(clEnqueueCopyImage);
   HOOK(clEnqueueFillBuffer);
   HOOK(clEnqueueMapBuffer);
+  HOOK(clEnqueueMapImage);
   HOOK(clEnqueueMarkerWithWaitList);
   HOOK(clEnqueueMigrateMemObjects);
   HOOK(clEnqueueNDRangeKernel);
@@ -79,6 +81,7 @@ void install_hooks(cl_icd_dispatch& table) {
   HOOK(clEnqueueReadBufferRect);
   HOOK(clEnqueueSVMMemFill);
   HOOK(clEnqueueSVMMemcpy);
+  HOOK(clEnqueueUnmapMemObject);
   HOOK(clEnqueueWriteBuffer);
   HOOK(clEnqueueWriteBufferRect);
   HOOK(clGetCommandQueueInfo);

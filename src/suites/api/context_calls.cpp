@@ -54,6 +54,9 @@ constexpr Refusal context_refusals[] = {
     {CL_INVALID_PROPERTY,
      "repeated_property",
      {{"properties", list<CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM, platform, 0>}}},
+    {CL_INVALID_PROPERTY,
+     "no_boolean",
+     {{"properties", list<CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_INTEROP_USER_SYNC, unknown_name, 0>}}},
     {CL_INVALID_VALUE, "user_data_without_callback", {{"user_data", host}}},
 };
 

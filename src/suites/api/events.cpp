@@ -233,6 +233,23 @@ void waits_for_long_list(Fixture& f) {
   CRULLER_CL(clWaitForEvents, 1, &marker);
 }
 
+/// Two maps for reading may share an address, and each takes its own unmap. Here they are enqueued while the
+/// unmap of another region is still held.
+void unmaps_twice_behind_unmap(Fixture& f) {
+  const auto map = [&](cl_bool blocks, cl_map_flags flags, std::size_t offset, std::size_t size) {
+    return CRULLER_CL_CREATE(clEnqueueMapBuffer, f[queue], f[buffer], blocks, flags, offset, size, 0, nullptr,
+                             nullptr);
+  };
+  void* const written = map(CL_TRUE, CL_MAP_WRITE, 64, 16);
+  CRULLER_CL(clEnqueueUnmapMemObject, f[queue], f[buffer], written, 1, f[list<pending_event>], nullptr);
+  const std::array pointers{map(CL_FALSE, CL_MAP_READ, 0, 32), map(CL_FALSE, CL_MAP_READ, 0, 16)};
+  CRULLER_CL(clSetUserEventStatus, f[pending_event], CL_COMPLETE);
+  CRULLER_CL(clFinish, f[queue]);
+  for (void* const pointer : pointers)
+    f.expect_status(clEnqueueUnmapMemObject(f[queue], f[buffer], pointer, 0, nullptr, nullptr), CL_SUCCESS,
+                    "unmap");
+}
+
 void timers_advance(Fixture& f) {
   f.require(has_host_timer(f), "a host timer");
   std::array<cl_ulong, 3> host_times{};
@@ -256,6 +273,7 @@ constexpr Scenario event_scenarios[] = {
     {"clSetUserEventStatus/failure_terminates", failure_terminates},
     {"clEnqueueMarkerWithWaitList/long_chain", ends_long_chain, build_cost},
     {"clEnqueueMarkerWithWaitList/long_list", waits_for_long_list},
+    {"clEnqueueUnmapMemObject/two_maps_behind_unmap", unmaps_twice_behind_unmap},
     {"clGetDeviceAndHostTimer/advances", timers_advance},
 };
 

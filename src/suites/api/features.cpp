@@ -1,4 +1,5 @@
 // Optional features: SVM allocations, pipes, device-side enqueue and command buffers.
+#include <algorithm>
 #include <atomic>
 #include <functional>
 
@@ -163,6 +164,21 @@ void finds_no_unknown_function(Fixture& f) {
   f.expect(clGetExtensionFunctionAddress("clNoSuchFunctionKHR") == nullptr, "without platform");
 }
 
+void finds_listed_functions(Fixture& f) {
+  const auto of_platform =
+      split(query_text(clGetPlatformInfo, f.device.platform, InfoName{CL_PLATFORM_EXTENSIONS}));
+  for (const auto& [extension, function] :
+       {std::pair{"cl_khr_icd", "clIcdGetPlatformIDsKHR"},
+        {"cl_khr_create_command_queue", "clCreateCommandQueueWithPropertiesKHR"},
+        {"cl_khr_il_program", "clCreateProgramWithILKHR"},
+        {"cl_khr_subgroups", "clGetKernelSubGroupInfoKHR"},
+        {"cl_khr_suggested_local_work_size", "clGetKernelSuggestedLocalWorkSizeKHR"}}) {
+    if (f.device.has(extension) || std::ranges::contains(of_platform, extension))
+      f.expect(clGetExtensionFunctionAddressForPlatform(f.device.platform, function) != nullptr, function,
+               format("it is missing, though {} is listed", extension));
+  }
+}
+
 /// Only OpenCL 1.0 must support the call, and any later driver may give any error.
 void may_refuse_new_properties(Fixture& f) {
   void* const change = find_shared_symbol("clSetCommandQueueProperty");
@@ -190,6 +206,7 @@ constexpr Scenario feature_scenarios[] = {
     {"clEnqueueCommandBufferKHR/runs_twice", replays_commands},
     {"clFinalizeCommandBufferKHR/states", keeps_states_apart},
     {"clGetExtensionFunctionAddressForPlatform/unknown_function", finds_no_unknown_function},
+    {"clGetExtensionFunctionAddressForPlatform/listed_extensions", finds_listed_functions},
 };
 
 }  // namespace

@@ -181,8 +181,32 @@ constexpr CallEntry image_entries[] = {
 };
 // clang-format on
 
+template <cl_mem_object_type type>
+void maps_host_memory(Fixture& f) {
+  f.require(f.device.images, "images");
+  char* const pixels = f[host];
+  cl_mem image = f.own(CRULLER_CL_CREATE(clCreateImage, f[context], CL_MEM_USE_HOST_PTR, &rgba8,
+                                         f[shape_of<type, 8, 8>], pixels));
+  std::size_t row_pitch = 0;
+  void* const pointer =
+      CRULLER_CL_CREATE(clEnqueueMapImage, f[queue], image, CL_TRUE, CL_MAP_READ, f[list<3, 0, 0>],
+                        f[list<2, 1, 1>], &row_pitch, nullptr, 0, nullptr, nullptr);
+  char* const required = pixels + 3 * sizeof(cl_uchar4);
+  f.expect(pointer == required, "mapped pointer", "it is not that of the origin in the image's host memory",
+           [&] { repro::expect_pointer(pointer, required); });
+  CRULLER_CL(clEnqueueUnmapMemObject, f[queue], image, pointer, 0, nullptr, nullptr);
+}
+
+constexpr Scenario image_scenarios[] = {
+    {"clEnqueueMapImage/host_pointer_1d", maps_host_memory<CL_MEM_OBJECT_IMAGE1D>},
+    {"clEnqueueMapImage/host_pointer_2d", maps_host_memory<CL_MEM_OBJECT_IMAGE2D>},
+};
+
 }  // namespace
 
-void add_image_calls(Rules& rules) { add_calls(rules, image_entries); }
+void add_image_calls(Rules& rules) {
+  add_calls(rules, image_entries);
+  add_scenarios(rules, image_scenarios);
+}
 
 }  // namespace cruller::api

@@ -224,6 +224,32 @@ void transfers_from_threads(Fixture& f) {
   f.expect(is_right, "result");
 }
 
+/// The threads share only the program.
+void launches_from_threads(Fixture& f) {
+  // Some drivers compile at the first launch, which must not fall under the watchdog.
+  result_of_kernel(f, f[kernel]);
+  cl_program program = f[shared_program];
+  std::atomic<bool> is_right = true;
+  f.bound_waits();
+  on_threads([&](cl_uint thread) {
+    const Queue commands = f.worker.create_queue(0);
+    const Kernel store = f.worker.create_kernel(program, "store");
+    const Memory memory = f.worker.create_buffer(0, sizeof thread);
+    const std::size_t items = 1;
+    for (cl_uint turn = 0; turn < turns_per_thread; ++turn) {
+      const cl_uint sent = thread << 16 | turn;
+      cl_uint got = ~sent;
+      set_arguments<cl_mem, cl_uint>(store.get(), memory.get(), sent);
+      CRULLER_CL(clEnqueueNDRangeKernel, commands.get(), store.get(), 1, nullptr, &items, &items, 0, nullptr,
+                 nullptr);
+      CRULLER_CL(clEnqueueReadBuffer, commands.get(), memory.get(), CL_TRUE, 0, sizeof got, &got, 0, nullptr,
+                 nullptr);
+      if (got != sent) is_right = false;
+    }
+  });
+  f.expect(is_right, "result");
+}
+
 constexpr Scenario lifetime_scenarios[] = {
     {"clSetMemObjectDestructorCallback/reverse_order", destroys_buffer},
     {"clSetMemObjectDestructorCallback/after_sub_buffer", sub_buffer_keeps_parent},
@@ -236,6 +262,7 @@ constexpr Scenario lifetime_scenarios[] = {
     {"clRetainMemObject/threads", counts_from_threads},
     {"clEnqueueReadBuffer/threads_with_own_queues", transfers_from_threads<false>},
     {"clEnqueueReadBuffer/threads_with_one_queue", transfers_from_threads<true>},
+    {"clEnqueueNDRangeKernel/threads_with_own_kernels", launches_from_threads},
 };
 
 }  // namespace

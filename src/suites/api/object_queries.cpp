@@ -11,6 +11,9 @@ Word context_with_properties(Fixture& f) {
 Word context_with_device_twice(Fixture& f) {
   return f.own(CRULLER_CL_CREATE(clCreateContext, nullptr, 2, f.array({device, device}), nullptr, nullptr));
 }
+Word context_of_sub_devices(Fixture& f) {
+  return f.own(CRULLER_CL_CREATE(clCreateContext, nullptr, 2, f[sub_devices], nullptr, nullptr));
+}
 Word queue_with_properties(Fixture& f) {
   f.require_version(200);
   return f.own(CRULLER_CL_CREATE(clCreateCommandQueueWithProperties, f[context], f.device.id,
@@ -69,6 +72,10 @@ Word program_with_options(Fixture& f) { return built(f, new_program(f, small_sou
 Word program_in_pieces(Fixture& f) {
   return f.own(CRULLER_CL_CREATE(clCreateProgramWithSource, f[context], 2,
                                  f.array({"kernel void @", "k() {}"}), f.array({12, 0})));
+}
+Word program_of_sub_devices(Fixture& f) {
+  return f.own(CRULLER_CL_CREATE(clCreateProgramWithSource, f[context_of_sub_devices], 1,
+                                 f.array({small_source}), nullptr));
 }
 /// It takes the place of a built one, so that a field which the driver forgets to set is wrong every time.
 Word fresh_program(Fixture& f) {
@@ -168,6 +175,7 @@ constexpr QueriedState object_states[] = {
   {context_info, "with_properties", {context_with_properties},
    {{CL_CONTEXT_PROPERTIES, many<cl_context_properties>, are<CL_CONTEXT_PLATFORM, platform, 0>}}, context_answers},
   {context_info, "device_given_twice", {context_with_device_twice}, {}, context_answers},
+  {context_info, "two_sub_devices", {context_of_sub_devices}, {{CL_CONTEXT_NUM_DEVICES, one<cl_uint>, is(2)}}},
 
   {queue_info, "plain", {queue},
    {{CL_QUEUE_PROPERTIES, one<cl_bitfield>, is(0)}, {CL_QUEUE_PROPERTIES_ARRAY, many<cl_queue_properties>, is_empty, 300},
@@ -248,6 +256,7 @@ constexpr QueriedState program_states[] = {
     {CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, one<cl_bool>, is(CL_FALSE), 220}}, one_kernel},
   {program_info, "linked", {linked_program}, {}, one_kernel},
   {program_info, "from_binary", {binary_program}, {}, program_answers},
+  {program_info, "two_sub_devices", {program_of_sub_devices}, {{CL_PROGRAM_NUM_DEVICES, one<cl_uint>, is(2)}}},
   {program_info, "from_il", {il_program}, {{CL_PROGRAM_IL, many<char>}}, program_answers},
 
   {build_info, "before_build", {fresh_program, device},

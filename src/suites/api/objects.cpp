@@ -15,6 +15,7 @@ kernel __attribute__((reqd_work_group_size(2, 1, 1))) void fixed_group(global ui
   words[(*out + get_local_id(0)) % 64] = 1;
   barrier(CLK_LOCAL_MEM_FENCE);
   out[1 + get_local_id(0) % 2] = words[out[3] % 64];
+  if (get_global_id(0) == 0) out[4] = get_local_size(0);
 }
 typedef struct { uint a, b, c; } triple;
 kernel void mixed(local uint* scratch, triple fields, uint3 lanes, constant uint* table) {
@@ -85,13 +86,14 @@ Word other_device(Fixture& f) {
   return found[found[0] == f.device.id ? 1 : 0];
 }
 
-Word sub_device(Fixture& f) {
+Word sub_devices(Fixture& f) {
   f.require(can_partition(f, CL_DEVICE_PARTITION_EQUALLY), "sub-devices");
-  std::vector<cl_device_id> parts(f.device.compute_units);
+  const std::size_t count = f.device.compute_units;
+  const std::span parts(static_cast<cl_device_id*>(f.memory(count * sizeof(cl_device_id))), count);
   CRULLER_CL(clCreateSubDevices, f.device.id, f.array({CL_DEVICE_PARTITION_EQUALLY, 1, 0}),
              static_cast<cl_uint>(parts.size()), parts.data(), nullptr);
   for (cl_device_id part : parts) f.own(part);
-  return parts.front();
+  return parts.data();
 }
 
 Word context(Fixture& f) {

@@ -77,8 +77,9 @@ inline Word platform(Fixture& f) { return f.device.platform; }
 inline Word device(Fixture& f) { return f.device.id; }
 /// Another root device of the platform.
 Word other_device(Fixture& f);
-/// One compute unit of the device.
-Word sub_device(Fixture& f);
+/// An array of at least two, one for each compute unit of the device.
+Word sub_devices(Fixture& f);
+inline Word sub_device(Fixture& f) { return *static_cast<cl_device_id*>(f[sub_devices]); }
 Word context(Fixture& f);
 cl_command_queue new_queue(Fixture& f, cl_command_queue_properties properties = 0);
 inline Word queue(Fixture& f) { return new_queue(f); }
@@ -146,6 +147,8 @@ Word sampler(Fixture& f);
 
 /// Has the kernel `k(global uint* out)`, which stores 7.
 constexpr const char* small_source = "kernel void k(global uint* out) { *out = 7; }";
+/// Has only a function.
+constexpr const char* callee_source = "uint twice(uint x) { return 2 * x; }";
 cl_program new_program(Fixture& f, const char* source);
 /// These throw a BuildError. Unlike `ProgramBuilder`, they pass the options exactly as given.
 cl_program built(Fixture& f, cl_program program, const char* options = nullptr);
@@ -180,7 +183,7 @@ Word shared_program(Fixture& f);
 /// `store(global uint* out, uint value)`, without its arguments and with them.
 inline Word bare_kernel(Fixture& f) { return new_kernel(f, f[shared_program], "store"); }
 Word kernel(Fixture& f);
-/// It requires groups of 2x1x1.
+/// It requires groups of 2x1x1, and stores its local size in the fifth word of `buffer`.
 Word fixed_group_kernel(Fixture& f);
 /// `(local uint*, struct of 12 bytes, uint3, constant uint*)`.
 inline Word mixed_kernel(Fixture& f) { return new_kernel(f, f[shared_program], "mixed"); }

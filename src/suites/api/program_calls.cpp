@@ -46,6 +46,7 @@ Word unresolved_program(Fixture& f) {
   return compiled(f,
                   new_program(f, "uint absent(void); kernel void k(global uint* out) { *out = absent(); }"));
 }
+Word compiled_function(Fixture& f) { return object_of(f, callee_source); }
 Word described_kernel(Fixture& f) {
   return new_kernel(f, built(f, f[source_program], "-cl-kernel-arg-info"));
 }
@@ -119,6 +120,7 @@ constexpr CallEntry program_entries[] = {
   {CRULLER_API(clBuildProgram), {.compiles = true},
    {program_argument(source_program), one_device, device_list, no_options, no_callback, no_user_data},
    {{CL_INVALID_BUILD_OPTIONS, "unknown_option", {{"options", "-cl-no-such-option"}}},
+    {CL_INVALID_BUILD_OPTIONS, "bare_word", {{"options", "word"}}},
     {CL_BUILD_PROGRAM_FAILURE, "undeclared_name", {{"program", faulty_program}}},
     {{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS}, "unknown_language", {{"options", "-cl-std=CL9.9"}}},
     {CL_INVALID_OPERATION, "kernel_attached", {{"program", program_with_kernel}}},
@@ -132,6 +134,7 @@ constexpr CallEntry program_entries[] = {
     {CL_INVALID_CONTEXT, "foreign_header",
      {{"header_count", 1}, {"headers", list<&foreign<source_program>>}, {"header_names", list<garbage>}}, since<310>},
     {CL_INVALID_COMPILER_OPTIONS, "unknown_option", {{"options", "-cl-no-such-option"}}},
+    {CL_INVALID_COMPILER_OPTIONS, "bare_word", {{"options", "word"}}},
     {CL_COMPILE_PROGRAM_FAILURE, "undeclared_name", {{"program", faulty_program}}},
     {CL_INVALID_OPERATION, "kernel_attached", {{"program", program_with_kernel}}},
     {CL_INVALID_OPERATION, "from_binary", {{"program", binary_program}}},
@@ -143,6 +146,7 @@ constexpr CallEntry program_entries[] = {
     {CL_INVALID_CONTEXT, "foreign_program", {{"context", foreign<context>}}, since<310>},
     {CL_INVALID_LINKER_OPTIONS, "unknown_option", {{"options", "-cl-no-such-option"}}},
     {CL_INVALID_OPERATION, "one_not_compiled", {{"count", 2}, {"programs", list<compiled_program, source_program>}}},
+    {CL_INVALID_OPERATION, "one_executable", {{"count", 2}, {"programs", list<compiled_function, linked_program>}}},
     {CL_LINK_PROGRAM_FAILURE, "undefined_function", {{"programs", list<unresolved_program>}}},
     {{CL_LINKER_NOT_AVAILABLE, CL_INVALID_OPERATION}, "no_linker", {{"programs", list<source_program>}}, unless<has_linker>}},
    build_refusals},
@@ -173,6 +177,7 @@ constexpr CallEntry program_entries[] = {
     {CL_INVALID_ARG_SIZE, "three_lanes_unpadded", {{"kernel", mixed_kernel}, {"index", 2}, {"size", 12}}},
     {CL_INVALID_ARG_SIZE, "empty_local", {{"kernel", mixed_kernel}, {"index", 0}, {"size", 0}, {"value", nullptr}}, unless<since<310>>},
     {CL_INVALID_ARG_SIZE, "small_sampler", {{"kernel", image_kernel}, {"index", 2}, {"value", list<sampler>}}},
+    {CL_INVALID_ARG_SIZE, "large_sampler", {{"kernel", image_kernel}, {"index", 2}, {"size", 16}, {"value", list<sampler, 0>}}},
     {CL_INVALID_ARG_VALUE, "no_value", {{"value", nullptr}}, unless<since<310>>},
     {CL_INVALID_ARG_VALUE, "value_for_local", {{"kernel", mixed_kernel}, {"index", 0}}, unless<since<310>>},
     {CL_INVALID_ARG_VALUE, "reads_write_only",

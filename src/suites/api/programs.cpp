@@ -15,7 +15,6 @@ void expect_result(Fixture& f, cl_program program, cl_uint required, const char*
 
 constexpr const char* caller_source =
     "uint twice(uint x); kernel void k(global uint* out) { *out = twice(21); }";
-constexpr const char* callee_source = "uint twice(uint x) { return 2 * x; }";
 
 void runs_from_binary(Fixture& f) { expect_result(f, built(f, f[binary_program]), 7); }
 
@@ -48,6 +47,20 @@ void links_constants(Fixture& f) {
                                      "kernel void k(global uint* out) { *out = table[(*out + 1) & 1]; }"),
                            object_of(f, "constant uint table[2] = {5, 6};")}),
                 6);
+}
+
+void failed_link_gives_program(Fixture& f) {
+  cl_int status = CL_SUCCESS;
+  cl_program caller = object_of(f, caller_source);
+  cl_program program =
+      f.own(clLinkProgram(f[context], 0, nullptr, nullptr, 1, &caller, nullptr, nullptr, &status));
+  f.require(status == CL_LINK_PROGRAM_FAILURE, "a linker that notices an undefined function");
+  cl_int* const outcome = f.memory(sizeof(cl_int));
+  if (f.expect_status(clGetProgramBuildInfo(program, f.device.id, CL_PROGRAM_BUILD_STATUS, sizeof *outcome,
+                                            outcome, nullptr),
+                      CL_SUCCESS, "program of a failed link"))
+    f.expect_equal(static_cast<cl_uint>(*outcome), static_cast<cl_uint>(CL_BUILD_ERROR),
+                   "CL_PROGRAM_BUILD_STATUS");
 }
 
 void keeps_static_names_apart(Fixture& f) {
@@ -95,6 +108,31 @@ void takes_options(Fixture& f) {
       CL_SUCCESS, "options");
 }
 
+void takes_newer_options(Fixture& f) {
+  f.require_version(200);
+  expect_build(f, "", format("-g -cl-uniform-work-group-size{}", since<210>(f) ? " -cl-no-subgroup-ifp" : ""),
+               CL_SUCCESS, "options");
+}
+
+/// C99 wants at least one declaration, so a failure is as good as a success.
+void builds_empty_source(Fixture& f) {
+  f.require(has_compiler(f), "a compiler");
+  f.expect_status(clBuildProgram(new_program(f, ""), 0, nullptr, nullptr, nullptr, nullptr),
+                  std::array{CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE}, "empty source");
+}
+void compiles_empty_source(Fixture& f) {
+  f.require(has_compiler(f), "a compiler");
+  f.expect_status(
+      clCompileProgram(new_program(f, ""), 0, nullptr, nullptr, 0, nullptr, nullptr, nullptr, nullptr),
+      std::array{CL_SUCCESS, CL_COMPILE_PROGRAM_FAILURE}, "empty source");
+}
+
+void forgets_refused_options(Fixture& f) {
+  f.require(has_compiler(f), "a compiler");
+  clBuildProgram(f[source_program], 0, nullptr, "-cl-no-such-option", nullptr, nullptr);
+  built(f, f[source_program], "");
+}
+
 void makes_warnings_errors(Fixture& f) {
   expect_build(f, "#warning meant", "-Werror", CL_BUILD_PROGRAM_FAILURE, "-Werror");
 }
@@ -112,6 +150,15 @@ void builds_again(Fixture& f) {
   CRULLER_CL(clReleaseKernel,
              CRULLER_CL_CREATE(clCreateKernel, built(f, program, "-DNAME=first -DVALUE=1"), "first"));
   expect_result(f, built(f, program, "-DNAME=second -DVALUE=2"), 2, "second");
+}
+
+/// A kernel that is released, and whose launch is over, is no longer attached to its program.
+void builds_again_after_launch(Fixture& f) {
+  result_of_kernel(f, Kernel(CRULLER_CL_CREATE(clCreateKernel, f[built_program], "k")).get());
+  CRULLER_CL(clFinish, f[queue]);
+  settle(f.device);
+  f.expect_status(clBuildProgram(f[built_program], 0, nullptr, nullptr, nullptr, nullptr), CL_SUCCESS,
+                  "second build");
 }
 
 struct BuildCalls {
@@ -243,6 +290,21 @@ void launches_nothing(Fixture& f) {
   f.expect_equal(first_word(f, f[buffer]), 0, "result");
 }
 
+/// OpenCL 1.2 refuses such a launch. Later texts list no such error, but do not promise the launch either.
+void launches_required_groups(Fixture& f) {
+  const cl_int status = clEnqueueNDRangeKernel(f[queue], f[fixed_group_kernel], 1, nullptr, f[list<8>],
+                                               nullptr, 0, nullptr, nullptr);
+  if (!f.expect_status(status, std::array{CL_SUCCESS, CL_INVALID_WORK_GROUP_SIZE}, "launch")) return;
+  if (status != CL_SUCCESS) {
+    if (since<300>(f)) f.note("a kernel with a required work-group size is refused without a local size");
+    return;
+  }
+  cl_uint* const size = f.memory(sizeof(cl_uint));
+  CRULLER_CL(clEnqueueReadBuffer, f[queue], f[buffer], CL_TRUE, 4 * sizeof *size, sizeof *size, size, 0,
+             nullptr, nullptr);
+  f.expect_equal(*size, 2, "local size");
+}
+
 void runs_native_kernel(Fixture& f) {
   f.require(has_native_kernels(f), "native kernels");
   struct Block {
@@ -271,17 +333,23 @@ constexpr Scenario program_scenarios[] = {
     {"clLinkProgram/objects_from_binaries", links_binaries, build_cost},
     {"clLinkProgram/extern_constant", links_constants, build_cost},
     {"clLinkProgram/static_functions", keeps_static_names_apart, build_cost},
+    {"clLinkProgram/program_after_failure", failed_link_gives_program},
     {"clLinkProgram/callback", link_calls_back},
     {"clCompileProgram/embedded_headers", includes_embedded_headers<2>, build_cost},
     {"clCompileProgram/two_headers_with_one_name", includes_embedded_headers<3>, build_cost},
+    {"clCompileProgram/empty_source", compiles_empty_source},
     {"clCompileProgram/callback", compile_calls_back},
     {"clBuildProgram/callback", build_calls_back<source_program, CL_BUILD_SUCCESS>},
     {"clBuildProgram/callback_after_failure", build_calls_back<faulty_program, CL_BUILD_ERROR>},
     {"clBuildProgram/every_option", takes_options, build_cost},
+    {"clBuildProgram/newer_options", takes_newer_options},
+    {"clBuildProgram/empty_source", builds_empty_source},
+    {"clBuildProgram/after_unknown_option", forgets_refused_options},
     {"clBuildProgram/warnings_as_errors", makes_warnings_errors},
     {"clBuildProgram/include_folder", [](Fixture& f) { expect_folder(f, "-I /dev"); }, build_cost},
     {"clBuildProgram/quoted_include_folder", [](Fixture& f) { expect_folder(f, "-I \"/dev\""); }},
     {"clBuildProgram/again_with_other_options", builds_again, build_cost},
+    {"clBuildProgram/again_after_launch", builds_again_after_launch},
     {"clUnloadPlatformCompiler/builds_afterwards", builds_after_unloading},
     {"clCreateKernel/long_name", runs_long_name, build_cost},
     {"clCreateKernelsInProgram/all_kernels", creates_all_kernels},
@@ -290,6 +358,7 @@ constexpr Scenario program_scenarios[] = {
     {"clSetKernelArg/kept_after_refusal", keeps_argument_after_refusal},
     {"clSetKernelArg/null_buffer", takes_null_buffer},
     {"clEnqueueNDRangeKernel/empty_range", launches_nothing},
+    {"clEnqueueNDRangeKernel/required_size_by_default", launches_required_groups},
     {"clEnqueueNativeKernel/runs", runs_native_kernel},
 };
 
