@@ -1,8 +1,9 @@
 #include "suites/api/sequence/plan.hpp"
 
 #include <algorithm>
-#include <map>
+#include <flat_map>
 #include <ranges>
+#include <span>
 
 namespace cruller::api::sequence {
 namespace {
@@ -15,6 +16,13 @@ Bytes random_bytes(Random& random, std::size_t count) {
   Bytes bytes(count);
   random.fill(bytes.data(), count);
   return bytes;
+}
+
+/// Fills memory with a pattern, doubling the part that is done.
+void repeat(const Bytes& pattern, std::span<std::uint8_t> memory) {
+  std::ranges::copy(pattern, memory.begin());
+  for (std::size_t done = pattern.size(); done < memory.size(); done *= 2)
+    std::copy_n(memory.data(), std::min(done, memory.size() - done), &memory[done]);
 }
 
 /// From 1 to `most`, with small sizes as likely as large ones.
@@ -106,7 +114,7 @@ class Planner {
       case Operation::unmap:
         if (!maps_.empty()) calls_of_steps_[step.id] = unmap(step.seed % maps_.size(), queue, waits);
         break;
-      default: take_command(step, {.operation = step.operation, .queue = queue, .waits = waits});
+      default: take_command(step, {.operation = step.operation, .queue = queue, .waits = std::move(waits)});
     }
   }
 
@@ -228,9 +236,7 @@ class Planner {
         case map:
           if (call.flags != CL_MAP_WRITE_INVALIDATE_REGION) call.expected.assign(here, here + width);
           break;
-        case fill:
-          for (std::size_t x = 0; x < width; ++x) here[x] = call.data[x & (call.data.size() - 1)];
-          break;
+        case fill: repeat(call.data, {here, width}); break;
         case launch:
           for (std::size_t x = 0; x < width; ++x)
             here[x] = static_cast<std::uint8_t>(here[x] * 3 + bytes_at(call.other)[there + x]);
@@ -247,7 +253,7 @@ class Planner {
   }
 
   void depend(Call& call, std::size_t earlier) const {
-    call.prerequisites.push_back(earlier);
+    call.prerequisites.set(earlier);
     call.before |= plan_.calls[earlier].before;
     call.before.set(earlier);
   }
@@ -423,7 +429,7 @@ class Planner {
   Plan plan_;
   std::array<QueueState, queue_count> queues_;
   std::array<BufferState, buffer_count> buffers_;
-  std::map<std::size_t, std::size_t> calls_of_steps_;
+  std::flat_map<std::size_t, std::size_t> calls_of_steps_;
   std::vector<std::size_t> pending_;  ///< The user events that are not yet set.
   std::vector<std::size_t> maps_;     ///< Those that are not yet unmapped.
   CallSet done_;                      ///< What the host knows to be over.

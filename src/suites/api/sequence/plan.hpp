@@ -47,10 +47,10 @@ struct Call {
   std::vector<std::size_t> waits{};
   std::size_t subject = 0;  ///< The map of an unmap, or the user event that is set.
 
-  std::vector<std::size_t> prerequisites{};  ///< What it directly waits for, by its list or by its queue.
-  CallSet before{};                          ///< All that must be over before it starts.
-  CallSet completes{};                       ///< What the host first knows to be over when this returns.
-  std::size_t last_use = 0;                  ///< The last call that names its event; 0 if none does.
+  CallSet prerequisites{};   ///< What it directly waits for, by its list or by its queue.
+  CallSet before{};          ///< All that must be over before it starts.
+  CallSet completes{};       ///< What the host first knows to be over when this returns.
+  std::size_t last_use = 0;  ///< The last call that names its event; 0 if none does.
 };
 
 struct Plan {

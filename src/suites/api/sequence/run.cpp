@@ -168,9 +168,11 @@ class PlanRunner {
                                             CL_BUFFER_CREATE_TYPE_REGION, &part));
   }
 
-  std::vector<cl_event> events_of(const Call& call) const {
-    return {std::from_range,
-            call.waits | std::views::transform([&](std::size_t index) { return event(index); })};
+  /// Valid until the next call's are asked for.
+  std::span<const cl_event> events_of(const Call& call) {
+    wait_list_.assign_range(call.waits |
+                            std::views::transform([&](std::size_t index) { return event(index); }));
+    return wait_list_;
   }
 
   void make_call(std::size_t index) {
@@ -226,7 +228,7 @@ class PlanRunner {
       compare(call.subject, states_[call.subject].mapping, calls_[call.subject].expected);
       std::ranges::copy(call.data, states_[call.subject].mapping);
     }
-    const std::vector<cl_event> waits = events_of(call);
+    const std::span<const cl_event> waits = events_of(call);
     cl_event made = nullptr;
     const Tail tail{static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
                     call.options[Option::no_event] ? nullptr : &made};
@@ -402,8 +404,8 @@ class PlanRunner {
                    format("was queued at {}, submitted at {}, started at {} and ended at {}", queued,
                           submitted, start, end));
       ends[index] = end;
-      for (const std::size_t earlier : call.prerequisites) {
-        if (start >= ends[earlier]) continue;
+      for (std::size_t earlier = 0; earlier < index; ++earlier) {
+        if (!call.prerequisites[earlier] || start >= ends[earlier]) continue;
         // Times that are the same in every run were never measured, and a reproducer can look for those.
         query<cl_ulong>(clGetEventProfilingInfo, event(earlier), InfoName{CL_PROFILING_COMMAND_END});
         fail_check("order of times", index,
@@ -424,6 +426,7 @@ class PlanRunner {
   std::array<std::uint8_t*, buffer_count> host_pointers_{};
   Kernel kernel_;
   std::vector<CallState> states_;
+  std::vector<cl_event> wait_list_;
   std::size_t enqueued_ = 0;  ///< The calls from this one on are yet to be made.
   bool is_svm_;
   bool flush_blocks_;
