@@ -266,8 +266,12 @@ void features_agree(Fixture& f) {
   f.require_version(300);
   f.require(has_compiler(f), "a compiler");
   for (const auto& [feature, is_reported] : features_and_queries) {
-    f.expect(f.device.has(feature) == is_reported(f), feature,
-             format("it is {}listed, against the device's own query", f.device.has(feature) ? "" : "not "));
+    if (f.device.has(feature) == is_reported(f)) continue;
+    // A reproducer looks at the last answer.
+    query_list<cl_name_version>(clGetDeviceInfo, f.device.id, InfoName{CL_DEVICE_OPENCL_C_FEATURES});
+    f.expect_of_answer(
+        false, feature,
+        format("it is {}listed, against the device's own query", f.device.has(feature) ? "" : "not "));
   }
 }
 

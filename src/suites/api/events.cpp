@@ -236,14 +236,16 @@ void waits_for_long_list(Fixture& f) {
 /// Two maps for reading may share an address, and each takes its own unmap. Here they are enqueued while the
 /// unmap of another region is still held.
 void unmaps_twice_behind_unmap(Fixture& f) {
-  const auto map = [&](cl_bool blocks, cl_map_flags flags, std::size_t offset, std::size_t size) {
-    return CRULLER_CL_CREATE(clEnqueueMapBuffer, f[queue], f[buffer], blocks, flags, offset, size, 0, nullptr,
-                             nullptr);
+  const auto map = [&](cl_command_queue commands, cl_bool blocks, std::size_t offset, std::size_t size) {
+    return CRULLER_CL_CREATE(clEnqueueMapBuffer, commands, f[buffer], blocks, CL_MAP_READ, offset, size, 0,
+                             nullptr, nullptr);
   };
-  void* const written = map(CL_TRUE, CL_MAP_WRITE, 64, 16);
-  CRULLER_CL(clEnqueueUnmapMemObject, f[queue], f[buffer], written, 1, f[list<pending_event>], nullptr);
-  const std::array pointers{map(CL_FALSE, CL_MAP_READ, 0, 32), map(CL_FALSE, CL_MAP_READ, 0, 16)};
+  cl_command_queue other = new_queue(f);
+  void* const first = map(other, CL_TRUE, 64, 16);
+  CRULLER_CL(clEnqueueUnmapMemObject, other, f[buffer], first, 1, f[list<pending_event>], nullptr);
+  const std::array pointers{map(f[queue], CL_FALSE, 0, 32), map(f[queue], CL_FALSE, 0, 16)};
   CRULLER_CL(clSetUserEventStatus, f[pending_event], CL_COMPLETE);
+  CRULLER_CL(clFinish, other);
   CRULLER_CL(clFinish, f[queue]);
   for (void* const pointer : pointers)
     f.expect_status(clEnqueueUnmapMemObject(f[queue], f[buffer], pointer, 0, nullptr, nullptr), CL_SUCCESS,

@@ -15,7 +15,8 @@ void refuses_allocations(Fixture& f) {
   const auto expect_null = [&](const char* subject, cl_svm_mem_flags flags, std::size_t size,
                                cl_uint boundary) {
     void* const pointer = clSVMAlloc(f[context], flags, size, boundary);
-    if (!f.expect(pointer == nullptr, subject, "the call gave memory")) clSVMFree(f[context], pointer);
+    if (!f.expect(pointer == nullptr, subject, "the call gave memory", repro::expect_no_results))
+      clSVMFree(f[context], pointer);
   };
   if (!has_svm(f)) return expect_null("unsupported", CL_MEM_READ_WRITE, 16, 0);
   expect_null("no size", CL_MEM_READ_WRITE, 0, 0);

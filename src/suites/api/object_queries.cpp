@@ -339,7 +339,8 @@ void counts_sub_groups(Fixture& f) {
   const std::size_t count = (items + size - 1) / size;
   f.expect_equal(ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, &items), count,
                  "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE");
-  f.expect(ask(CL_KERNEL_MAX_NUM_SUB_GROUPS, nullptr) >= count, "CL_KERNEL_MAX_NUM_SUB_GROUPS");
+  f.expect_between(ask(CL_KERNEL_MAX_NUM_SUB_GROUPS, nullptr), count, UINT64_MAX,
+                   "CL_KERNEL_MAX_NUM_SUB_GROUPS");
   f.expect_equal(ask(CL_KERNEL_COMPILE_NUM_SUB_GROUPS, nullptr), 0, "CL_KERNEL_COMPILE_NUM_SUB_GROUPS");
   const std::size_t fitting = ask(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &count);
   if (fitting != 0)
