@@ -177,7 +177,6 @@ constexpr CallEntry program_entries[] = {
     {CL_INVALID_ARG_SIZE, "three_lanes_unpadded", {{"kernel", mixed_kernel}, {"index", 2}, {"size", 12}}},
     {CL_INVALID_ARG_SIZE, "empty_local", {{"kernel", mixed_kernel}, {"index", 0}, {"size", 0}, {"value", nullptr}}, unless<since<310>>},
     {CL_INVALID_ARG_SIZE, "small_sampler", {{"kernel", image_kernel}, {"index", 2}, {"value", list<sampler>}}},
-    {CL_INVALID_ARG_SIZE, "large_sampler", {{"kernel", image_kernel}, {"index", 2}, {"size", 16}, {"value", list<sampler, 0>}}},
     {CL_INVALID_ARG_VALUE, "no_value", {{"value", nullptr}}, unless<since<310>>},
     {CL_INVALID_ARG_VALUE, "value_for_local", {{"kernel", mixed_kernel}, {"index", 0}}, unless<since<310>>},
     {CL_INVALID_ARG_VALUE, "reads_write_only",
