@@ -277,9 +277,15 @@ class Planner {
     if (has_buffer && call.operation != unmap) {
       // Two mappings of SVM at one address could not be told apart.
       const bool is_exclusive = writes(call) || (plan_.options[Option::svm] && call.operation == map);
+      // Some drivers mix up two mappings of a buffer at one address too, if they lose a race with an earlier
+      // unmap. The rule `two_maps_behind_unmap` finds that for certain.
+      const auto is_alike = [&](const Call& open) {
+        return call.operation == map &&
+               bytes_at(open.place) + open.place.origin[0] == bytes_at(call.place) + call.place.origin[0];
+      };
       close_maps([&](const Call& open) {
         return open.place.buffer == call.place.buffer
-                   ? is_exclusive || writes(open)
+                   ? is_exclusive || writes(open) || is_alike(open)
                    : has_source && open.place.buffer == call.other.buffer && writes(open);
       });
     }
