@@ -187,6 +187,7 @@ class ProgramWriter {
       const std::string finish = format("must(clFinish(queue@{}), \"clFinish\");\n", queue);
       if (!calls_.ends_with(finish)) code += finish;
     }
+    for (const Step& step : steps_ | std::views::values) code += step.at_end;
     // Some drivers report an invalid access themselves.
     if (draft_.checks.empty() && subject_.cause.kind() == FailureKind::invalid_access) {
       calls_.insert(0, "redirect(STDERR_FILENO);\n");

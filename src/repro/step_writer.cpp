@@ -107,14 +107,14 @@ class StepWriter::Translation {
       case 'N': return list_text<const char*>("const char*", value, call_.arguments[position - 2], c_string);
       case 'v': return value != 0 ? device_text(value) : "NULL";
       case 'V':
-        if (value == 0) return "NULL";
-        return *pointer_to<void*>(value) != nullptr ? '&' + device_text(*pointer_to<std::uintptr_t>(value))
-                                                    : "any_memory()";
+        return list_text<std::uintptr_t>(
+            "cl_device_id", value, std::max<std::size_t>(device_count(), 1),
+            [&](auto handle) { return handle != 0 ? device_text(handle) : "NULL"; });
       case 'W':
         return value != 0
                    ? declare("cl_device_id", "parts", static_cast<int>(std::max<std::uint64_t>(count(), 1)))
                    : "NULL";
-      case 'c': return value != 0 ? "1" : "0";
+      case 'c': return std::to_string(device_count());
       case 'l': return "platform()";
       case 'X': return properties_text(value, "cl_context_properties");
       case 'C': return value != 0 ? "any_callback()" : "NULL";
@@ -135,10 +135,7 @@ class StepWriter::Translation {
       case 'n':
       case '#': return number_text(value);
       case 'i': return std::to_string(static_cast<cl_int>(value));
-      case 'b':
-        step_.blocks = value != 0;
-        // The program copies mapped memory right after the call.
-        return value != 0 || spec_.parameters.contains('M') ? "CL_TRUE" : "CL_FALSE";
+      case 'b': step_.blocks = value != 0; return step_.blocks ? "CL_TRUE" : "CL_FALSE";
       case 'k': return constant_name(static_cast<cl_uint>(value));
       case 'F': return flag_text(value, memory_flags);
       case 'M': return flag_text(value, map_flags);
@@ -198,6 +195,11 @@ class StepWriter::Translation {
     if (*object->last_change) step_.needs.push_back(**object->last_change);
     if (object->image.type != 0) image_ = object->image;
     return object->name;
+  }
+
+  /// Only the first device's binary is written.
+  std::size_t device_count() const {
+    return spec_.parameters.contains('B') ? std::min<std::uint64_t>(argument('c'), 1) : argument('c');
   }
 
   /// Only a sub-device has a name of its own.
@@ -304,8 +306,7 @@ class StepWriter::Translation {
     }
     if (parts == nullptr) return "NULL";
     if (std::ranges::contains(parts, parts + call_.arguments[position - 1], nullptr)) return "any_memory()";
-    if (step_.source.empty()) step_.source = "\n";
-    return format("&source@{}", index_);
+    return step_.source.empty() ? R"((const char*[]){""})" : format("&source@{}", index_);
   }
 
   /// First repeats what the host wrote to the mapped memory.
@@ -320,6 +321,7 @@ class StepWriter::Translation {
     }
     const Output& map = writer_.outputs[region->output];
     step_.needs.push_back(map.step);
+    if (const auto copy = writer_.late_copies_.extract(map.step)) step_.code += copy.mapped();
     const std::string now = map.view.read();
     const std::string then = region->flags == CL_MAP_WRITE_INVALIDATE_REGION ? "" : map.content.value_or("");
     if (region->flags != CL_MAP_READ && now != then) {
@@ -353,9 +355,17 @@ class StepWriter::Translation {
       return;
     }
     step_.host.resize(view.extent());
-    step_.code += image_.type != 0
-                      ? copy_rows_text("FROM_IMAGE", format("host@{}", index_), index_, view, image_)
-                      : format("memcpy(host@{0}, mapped@{0}, sizeof host@{0});\n", index_);
+    const std::string copy =
+        image_.type != 0 ? copy_rows_text("FROM_IMAGE", format("host@{}", index_), index_, view, image_)
+                         : format("memcpy(host@{0}, mapped@{0}, sizeof host@{0});\n", index_);
+    if (step_.blocks) {
+      step_.code += copy;
+      return;
+    }
+    // This map may still wait for something, so it is copied at its unmap or else at the end.
+    step_.code += format("int copies@{} = 0;\n", index_);
+    step_.at_end = writer_.late_copies_[index_] =
+        format("if (mapped@{0} && copies@{0}++ == 0) {1}", index_, copy);
   }
 
   void need_arguments() {

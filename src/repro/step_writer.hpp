@@ -97,6 +97,7 @@ class StepWriter {
 
   std::unordered_map<std::uint64_t, std::shared_ptr<Object>> objects_;
   std::vector<MappedRegion> mapped_;
+  std::map<StepIndex, std::string> late_copies_;  ///< The `at_end` of each map that did not block.
   std::map<std::uint64_t, NamedRegion, std::greater<>> regions_;
 };
 

@@ -35,6 +35,7 @@ struct Step {
   Role role = Role::setup;
   std::size_t run = 0;
   std::string code;
+  std::string at_end;  ///< Runs once all queues have finished.
   std::vector<StepIndex> needs;
   std::vector<StepIndex> follows;
   bool blocks = false;  ///< The commands before it are over when it returns.
@@ -61,6 +62,7 @@ struct Step {
     field("role", self.role);
     field("run", self.run);
     field("code", self.code);
+    field("at_end", self.at_end);
     field("needs", self.needs);
     field("follows", self.follows);
     field("blocks", self.blocks);

@@ -93,6 +93,22 @@ void waits_for_events() {
 }
 MAKE_UTEST_FROM_FUNCTION(waits_for_events);
 
+/// A map that blocked would wait for ever.
+void maps_behind_an_event() {
+  launch("increment");
+  cl_event gate = nullptr;
+  void* mapped = nullptr;
+  OCL_CREATE_USER_EVENT(gate);
+  OCL_CALL2(clEnqueueMapBuffer, mapped, queue, buf[1], CL_FALSE, CL_MAP_READ, 0, n * sizeof(int), 1, &gate,
+            nullptr);
+  OCL_SET_USER_EVENT_STATUS(gate, CL_COMPLETE);
+  OCL_FINISH();
+  const std::vector<int> out(std::from_range, std::span(static_cast<int*>(mapped), n));
+  OCL_CALL(clEnqueueUnmapMemObject, queue, buf[1], mapped, 0, nullptr, nullptr);
+  OCL_ASSERT_EQUAL(out, counting_from(1));
+}
+MAKE_UTEST_FROM_FUNCTION(maps_behind_an_event);
+
 void copies_a_mapped_image() {
   const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT8};
   const cl_image_desc desc{.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 2, .image_height = n / 2};

@@ -91,6 +91,7 @@ INSTANTIATE_TEST_SUITE_P(
                 {"triple"},
                 "assertion; condition: static_cast<int*>(buf_data[1])[i] == i + 6"},
         Planted{"events", {"waits_for_events"}, wrong_step, {"clSetUserEventStatus", "is_wrong("}, {}},
+        Planted{"late_map", {"maps_behind_an_event"}, wrong_step, {"CL_FALSE", "is_wrong("}, {}},
         Planted{"image",
                 {"copies_a_mapped_image"},
                 "lose at=clEnqueueCopyImage",
