@@ -241,15 +241,23 @@ void unmaps_twice_behind_unmap(Fixture& f) {
                              nullptr, nullptr);
   };
   cl_command_queue other = new_queue(f);
-  void* const first = map(other, CL_TRUE, 64, 16);
-  CRULLER_CL(clEnqueueUnmapMemObject, other, f[buffer], first, 1, f[list<pending_event>], nullptr);
-  const std::array pointers{map(f[queue], CL_FALSE, 0, 32), map(f[queue], CL_FALSE, 0, 16)};
-  CRULLER_CL(clSetUserEventStatus, f[pending_event], CL_COMPLETE);
-  CRULLER_CL(clFinish, other);
-  CRULLER_CL(clFinish, f[queue]);
-  for (void* const pointer : pointers)
-    f.expect_status(clEnqueueUnmapMemObject(f[queue], f[buffer], pointer, 0, nullptr, nullptr), CL_SUCCESS,
-                    "unmap");
+  // Intel's runtime gets a round right by chance now and then.
+  constexpr int rounds = 8;
+  for (int round = 0; round < rounds; ++round) {
+    cl_event gate = f.own(CRULLER_CL_CREATE(clCreateUserEvent, f[context]));
+    void* const first = map(other, CL_TRUE, 64, 16);
+    CRULLER_CL(clEnqueueUnmapMemObject, other, f[buffer], first, 1, &gate, nullptr);
+    const std::array pointers{map(f[queue], CL_FALSE, 0, 32), map(f[queue], CL_FALSE, 0, 16)};
+    CRULLER_CL(clSetUserEventStatus, gate, CL_COMPLETE);
+    CRULLER_CL(clFinish, other);
+    CRULLER_CL(clFinish, f[queue]);
+    for (void* const pointer : pointers) {
+      if (!f.expect_status(clEnqueueUnmapMemObject(f[queue], f[buffer], pointer, 0, nullptr, nullptr),
+                           CL_SUCCESS, "unmap"))
+        return;
+    }
+    CRULLER_CL(clFinish, f[queue]);
+  }
 }
 
 void timers_advance(Fixture& f) {
