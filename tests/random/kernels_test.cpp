@@ -132,6 +132,7 @@ TEST(Generator, TheThemesHaveEveryConstruct) {
                                           "comparison,-cl-opt-disable,offset,2D or 3D",
                                           ","))
     EXPECT_THAT(used, Contains(feature));
+  EXPECT_THAT(used, ::testing::AllOf(Contains("all lanes"), Not(Contains(Cause::every_value))));
 }
 
 class OnOclgrind : public ::testing::Test {

@@ -249,9 +249,10 @@ void add_value_features(std::vector<Feature>& table) {
       operator_feature("shift", shift, shift), operator_feature("comparison", comparison, logic)});
   for (std::size_t index = 0; index < operations().size(); ++index) {
     if (operations()[index].is_operator()) continue;
-    table.push_back(operator_feature(operations()[index].name, [index](const Node& node) {
-      return node.op == Op::operation && node.value == index;
-    }));
+    // In a cause, "all" would take the place of every other feature.
+    const std::string_view name = operations()[index].name == "all" ? "all lanes" : operations()[index].name;
+    table.push_back(operator_feature(
+        name, [index](const Node& node) { return node.op == Op::operation && node.value == index; }));
   }
 }
 
