@@ -9,7 +9,7 @@ build_packages=(ninja-build ocl-icd-opencl-dev opencl-c-headers
   libcli11-dev nlohmann-json3-dev libpugixml-dev libstb-dev)
 test_packages=(pocl-opencl-icd libgtest-dev libgmock-dev libmpfr-dev libxml2-utils git dpkg-dev file
   oclgrind chromium qemu-user clang-15 llvm-spirv-15 spirv-tools)
-lint_packages=(clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev git)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev llvm-22 git)
 
 # install_missing PACKAGE...
 install_missing() {
