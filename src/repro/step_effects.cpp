@@ -24,9 +24,11 @@ void StepWriter::after(const ApiCall& call, StepIndex index) {
   if (argument('E') != 0)
     objects_[*pointer_to<std::uintptr_t>(argument('E'))] =
         std::make_shared<Object>(format("event@{}", index), index);
-  for (std::size_t part = 0; argument('W') != 0 && part < argument('n'); ++part)
-    objects_[pointer_to<std::uintptr_t>(argument('W'))[part]] =
-        std::make_shared<Object>(format("parts@{}[{}]", index, part), index);
+  for (std::size_t part = 0; argument('W') != 0 && part < argument('n'); ++part) {
+    // The array may have more room than there are parts.
+    if (const std::uintptr_t handle = pointer_to<std::uintptr_t>(argument('W'))[part]; handle != 0)
+      objects_[handle] = std::make_shared<Object>(format("parts@{}[{}]", index, part), index);
+  }
   if (spec.role == Role::command && first) first->unfinished.push_back(index);
   if (call.function == "clFinish" && first) first->unfinished.clear();
 
