@@ -48,6 +48,13 @@ int direction_of(const Measurement& before, const Measurement& now, double chang
   return most < 1 / margin ? -1 : least > margin ? 1 : 0;
 }
 
+/// Whether a figure varies so by nature that four runs of five mean little. The host's arithmetic accounts
+/// for most of a small drift.
+bool strays_often(const Measurement& run) {
+  constexpr double small_drift = 1.5;
+  return run.drift && !(run.host_arithmetic && *run.drift < small_drift);
+}
+
 /// A benchmark that is no longer measured could have become slower by any factor.
 void fail_if_skipped(Result& result, const Measurement& before) {
   if (result.status != Status::skip || result.held_back) return;
@@ -111,8 +118,7 @@ class FigureSeries {
   /// Whether nearly all the runs so far point one way.
   bool possible(int direction) const {
     const auto dissents = [&](const Measurement& run) { return direction_of(before_, run) != direction; };
-    // A figure that varies by nature strays too often for four of five to mean much.
-    const std::size_t allowed = runs_.front().drift ? 0 : dissent_allowed;
+    const std::size_t allowed = strays_often(runs_.front()) ? 0 : dissent_allowed;
     return static_cast<std::size_t>(std::ranges::count_if(runs_, dissents)) <= allowed;
   }
 

@@ -15,6 +15,11 @@ constexpr double batch_seconds = 5e-3;
 // A fault in one run of ten, which would raise the figure by as much, escapes this many once in 850 times.
 constexpr std::size_t longest_audit = 64;
 
+std::optional<double> arithmetic_beside(const Device& device) {
+  if ((device.type & CL_DEVICE_TYPE_CPU) == 0) return std::nullopt;
+  return host_arithmetic_rate(device.compute_units);
+}
+
 }  // namespace
 
 Measurement Meter::measure(const Workload& workload) const {
@@ -38,6 +43,7 @@ Measurement Meter::measure(const Workload& workload) const {
   const std::size_t runs = calibrated.runs;
   const std::size_t turns = batches_in_sample(calibrated, budget);
 
+  const std::optional<double> arithmetic_before = arithmetic_beside(context.device());
   OutputWatch output(context, fence, workload);
   const LaunchCounter* launches = counter();
   if (launches != nullptr) launches->reset();
@@ -51,8 +57,8 @@ Measurement Meter::measure(const Workload& workload) const {
       },
       workload.work.unit, budget);
 
-  if (const Device& device = context.device(); (device.type & CL_DEVICE_TYPE_CPU) != 0)
-    measurement.host_arithmetic = host_arithmetic_rate(device.compute_units);
+  // Cores that were slow at only one end of the sampling excuse nothing.
+  measurement.host_arithmetic = std::max(arithmetic_before, arithmetic_beside(context.device()));
 
   if (launches != nullptr) launches->expect(batch_clock.runs_done() - runs_before);
   if (workload.verify) workload.verify();

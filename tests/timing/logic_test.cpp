@@ -204,12 +204,17 @@ TEST(Comparison, ALongerTimeIsSlower) {
 
 TEST(Comparison, AFigureThatVariesByNatureNeedsEveryRun) {
   int runs = 0;
+  std::optional<double> arithmetic;
   const auto once_as_before = [&] {
     Measurement now = figure(++runs == 4 ? 100 : 50);
     now.drift = 1.4;
+    now.host_arithmetic = arithmetic;
     return now;
   };
   EXPECT_EQ(compared(figure(100), once_as_before).verdict(), Comparison::unclear);
+  EXPECT_EQ(compared(figure(100), once_as_before).verdict(), Comparison::slower);
+  runs = 0;
+  arithmetic = 50;
   EXPECT_EQ(compared(figure(100), once_as_before).verdict(), Comparison::slower);
 }
 
