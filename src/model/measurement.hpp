@@ -65,7 +65,7 @@ struct Measurement {
   bool noisy = false;
   bool verified = false;
   double waiting = 0;  ///< The share of the threads' time that other processes took.
-  /// For a CPU device, what the host itself reached just afterwards: the GB/s of a plain copy, and the 10^9
+  /// For a CPU device, what the host itself reached at that time: the GB/s of a plain copy, and the 10^9
   /// operations a second of a core.
   std::optional<double> host_copy;
   std::optional<double> host_arithmetic;

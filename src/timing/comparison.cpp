@@ -48,8 +48,8 @@ int direction_of(const Measurement& before, const Measurement& now, double chang
   return most < 1 / margin ? -1 : least > margin ? 1 : 0;
 }
 
-/// Whether a figure varies so by nature that four runs of five mean little. The host's arithmetic accounts
-/// for most of a small drift.
+/// Whether all five runs must agree, because the figure differs widely between processes. A small drift on a
+/// CPU device does not count: it comes mostly from the cores' speed, which `host_arithmetic` allows for.
 bool strays_often(const Measurement& run) {
   constexpr double small_drift = 1.5;
   return run.drift && !(run.host_arithmetic && *run.drift < small_drift);

@@ -224,20 +224,19 @@ TEST(Comparison, AllowsForTheMachine) {
   EXPECT_EQ(compared(figure(100), busy).verdict(), Comparison::unclear);
   EXPECT_EQ(compared(busy, figure(100)).verdict(), Comparison::unclear);
 
-  const auto beside_host = [](double value, double host) {
-    Measurement measurement = figure(value);
-    measurement.host_copy = host;
-    return measurement;
+  const auto with = [](std::optional<double> Measurement::* host_rate) {
+    return [host_rate](double value, double rate) {
+      Measurement measurement = figure(value);
+      measurement.*host_rate = rate;
+      return measurement;
+    };
   };
+  const auto beside_host = with(&Measurement::host_copy);
   EXPECT_EQ(compared(beside_host(55, 50), beside_host(33, 30)).verdict(), Comparison::unclear);
   EXPECT_EQ(compared(beside_host(55, 50), beside_host(26, 30)).verdict(), Comparison::slower);
   EXPECT_EQ(compared(beside_host(2, 50), beside_host(1.6, 30)).verdict(), Comparison::slower);
 
-  const auto on_core = [](double value, double arithmetic) {
-    Measurement measurement = figure(value);
-    measurement.host_arithmetic = arithmetic;
-    return measurement;
-  };
+  const auto on_core = with(&Measurement::host_arithmetic);
   EXPECT_EQ(compared(on_core(100, 50), on_core(60, 30)).verdict(), Comparison::unclear);
   EXPECT_EQ(compared(on_core(100, 50), on_core(30, 30)).verdict(), Comparison::slower);
   EXPECT_EQ(compared(on_core(100, 50), on_core(60, 50)).verdict(), Comparison::slower);
